@@ -1,0 +1,75 @@
+"""From a picture and the table's size to a solved camera, or the reason why not."""
+
+import numpy as np
+from cv2.typing import MatLike
+from numpy.typing import ArrayLike
+
+from calibration.camera import Floats
+from calibration.edges import find_edges
+from calibration.outline import find_outline
+from calibration.rectangle import misfits, rough_camera, turns
+from calibration.solve import Calibration, Evidence, solve
+from calibration.table_size import TableSize
+
+LEAST_SIDE_SHOWN = 0.4
+MOST_MISFIT = 120
+EDGE_POINT_SPREAD_PX = 0.3
+HAND_SPREAD = 0.001
+"""How near a corner is set by hand, in picture diagonals."""
+
+
+class CalibrationError(ValueError):
+    """No camera can be solved. The message says what to do."""
+
+
+def _no_table() -> CalibrationError:
+    return CalibrationError(
+        "no table found: take the photo with all four edges in view and clear of the floor's colour, "
+        "or give the table's corners with --corners"
+    )
+
+
+def _width_first(corners_px: Floats, size_px: tuple[int, int], table: TableSize, loyalty: float = 0) -> Floats:
+    """The corners, starting one later if the second side is more like the width by more than `loyalty`."""
+    as_is, turned = misfits(corners_px, size_px, table)
+    return np.roll(corners_px, -1, axis=0) if turned + loyalty < as_is - 1e-6 else corners_px
+
+
+def _check_shape(corners_px: Floats, size_px: tuple[int, int], table: TableSize, what: str) -> None:
+    if misfits(corners_px, size_px, table)[0] > MOST_MISFIT:
+        raise CalibrationError(f"{what} are not the shape of a {table} table: check the table's size and its corners")
+
+
+def from_edges(picture: MatLike, table: TableSize, focal_px: float | None = None) -> Calibration:
+    """Find the table in an RGB picture. The origin is the left end of the width that is nearest the bottom."""
+    size_px = (picture.shape[1], picture.shape[0])
+    outline = find_outline(picture, table)
+    if outline is None or outline.weakest_side < LEAST_SIDE_SHOWN:
+        raise _no_table()
+    corners = outline.corners_px
+    nearest = int(np.argmax(corners[:, 1] + np.roll(corners[:, 1], -1)))
+    edges = find_edges(picture, _width_first(np.roll(corners, -nearest, axis=0), size_px, table), table)
+    if edges is None:
+        raise _no_table()
+    _check_shape(edges.corners_px, size_px, table, "the edges found")
+    sides = np.repeat(np.arange(4), [len(points) for points in edges.points_px])
+    spreads = EDGE_POINT_SPREAD_PX / np.concatenate(edges.weights)
+    evidence = Evidence(table, np.concatenate(edges.points_px), sides, spreads, focal_px, edges.doubts_in)
+    return solve(evidence, rough_camera(edges.corners_px, size_px, table))
+
+
+def from_corners(
+    corners_px: ArrayLike, size_px: tuple[int, int], table: TableSize, focal_px: float | None = None
+) -> Calibration:
+    """Solve from four corners (4, 2), given in order round the table, either way. They may lie outside the picture."""
+    corners = np.asarray(corners_px, float)
+    if corners.shape != (4, 2) or not (np.abs(corners) < 20 * max(size_px)).all():
+        raise CalibrationError("the corners must be four pairs of pixels, in or near the picture")
+    if abs(np.sign(turns(corners)).sum()) != 4:
+        raise CalibrationError("the corners must go round the table in order, and no three may be in line")
+    corners = _width_first(corners if turns(corners)[0] < 0 else corners[[1, 0, 3, 2]], size_px, table, loyalty=9)
+    _check_shape(corners, size_px, table, "the corners given")
+    sides = np.repeat(np.arange(4), 2)
+    spreads = np.full(8, HAND_SPREAD * np.hypot(*size_px))
+    evidence = Evidence(table, corners[(sides + np.arange(8) % 2) % 4], sides, spreads, focal_px)
+    return solve(evidence, rough_camera(corners, size_px, table))

@@ -1,0 +1,43 @@
+"""A table's size, and how people write it."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+SMALLEST_SIDE_IN = 4
+LARGEST_SIDE_IN = 120
+
+_INCHES_PER = {"mm": 1 / 25.4, "cm": 1 / 2.54, "m": 100 / 2.54, "ft": 12, "'": 12, "in": 1, "inch": 1, "inches": 1}
+_INCHES_PER |= dict.fromkeys(['"', "''", "\N{RIGHT DOUBLE QUOTATION MARK}", "\N{PRIME}\N{PRIME}"], 1)
+_SIDE = rf"(\d+(?:[.,]\d{{1,3}})?)\s*({'|'.join(_INCHES_PER)})?"
+_SIZE = re.compile(rf"{_SIDE}(?:\s*(?:[x*\N{{MULTIPLICATION SIGN}}]|by)\s*{_SIDE})?")
+
+
+@dataclass(frozen=True)
+class TableSize:
+    """The top's size from edge to edge, rim included."""
+
+    width_in: float
+    depth_in: float
+
+    def __post_init__(self) -> None:
+        if not all(SMALLEST_SIDE_IN <= side <= LARGEST_SIDE_IN for side in (self.width_in, self.depth_in)):
+            raise ValueError(f"a table's sides must be {SMALLEST_SIDE_IN} to {LARGEST_SIDE_IN} in, not {self}")
+
+    @classmethod
+    def parse(cls, text: str) -> "TableSize":
+        """Read `34x34`, `86 x 86 cm` and the like. Inches are the default, and one number means a square."""
+        match = _SIZE.fullmatch(unicodedata.normalize("NFKC", text).strip().lower())
+        if not match:
+            raise ValueError(f"'{text}' is not a table size: write it like 34x34 (inches) or 86x86cm")
+        width, width_unit, depth, depth_unit = match.groups()
+        sides = ((width, width_unit or depth_unit), (depth or width, depth_unit or width_unit))
+        return cls(*(round(float(side.replace(",", ".")) * _INCHES_PER[unit or "in"], 3) for side, unit in sides))
+
+    @property
+    def corners_in(self) -> list[tuple[float, float]]:
+        """Counter-clockwise from the origin, seen from above."""
+        return [(0, 0), (self.width_in, 0), (self.width_in, self.depth_in), (0, self.depth_in)]
+
+    def __str__(self) -> str:
+        return f"{self.width_in:.4g} x {self.depth_in:.4g} in"

@@ -1,0 +1,16 @@
+from .drawing.painting import annotate as annotate
+from .errors import TablecamError as TablecamError
+from .landscape import Bead as Bead
+from .landscape import Pyramid as Pyramid
+from .pieces import Colour as Colour
+from .pieces import Posture as Posture
+from .pieces import Size as Size
+from .reading import Reading as Reading
+from .rules.camps import Camps as Camps
+from .rules.camps import find_camps as find_camps
+from .rules.measuring import Measurement as Measurement
+from .rules.measuring import measure as measure
+from .rules.polls import Poll as Poll
+from .rules.polls import take_poll as take_poll
+from .vision.scanning import Scan as Scan
+from .vision.scanning import scan as scan
