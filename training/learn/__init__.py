@@ -1,0 +1,1 @@
+"""Turns rendered patches into the networks that ship."""

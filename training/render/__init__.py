@@ -1,0 +1,1 @@
+"""Seeded pictures of small patches of table, with their truth."""

@@ -1,0 +1,105 @@
+"""Whole tables with no pieces and a known camera, for testing calibration. Nothing is trained on them."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from cv2.typing import MatLike
+from numpy.random import Generator
+
+from calibration.camera import Camera, Floats, at_height
+from calibration.table_size import TableSize
+from training.render import surfaces
+
+_TEXELS = 1024
+
+
+@dataclass(frozen=True)
+class BareTable:
+    """A top with round corners, a rim and a visible side. With no thickness or height it is a mat."""
+
+    size: TableSize
+    corner_in: float = 0
+    rim_in: float = 0
+    thickness_in: float = 0
+    height_in: float = 0
+
+    def view(
+        self,
+        elevation_deg: float,
+        bearing_deg: float,
+        roll_deg: float = 0,
+        size_px: tuple[int, int] = (1280, 720),
+        focal: float = 0.7,
+        distortion: float = 0,
+        fill: float = 0.9,
+    ) -> Camera:
+        """A camera, of `focal` diagonals, backed off until the table takes `fill` of its picture."""
+        up, around = np.radians([elevation_deg, bearing_deg])
+        away = np.array([np.cos(up) * np.sin(around), -np.cos(up) * np.cos(around), np.sin(up)])
+        corners = at_height(self.size.corners_in)
+        roll = cv2.Rodrigues(np.array([0, 0, np.radians(roll_deg)]))[0]
+        for distance in np.geomspace(0.6, 12, 200) * self.size.width_in:
+            level = Camera.looking_at(corners.mean(0), corners.mean(0) + away * distance, size_px, 1)
+            focal_px = focal * float(np.hypot(*size_px))
+            camera = Camera(size_px, focal_px, roll @ level.camera_from_table, level.position_in, distortion)
+            if (np.abs(camera.project(corners) - camera.centre_px) < fill * camera.centre_px).all():
+                break
+        return camera
+
+    def _outside_in(self, places_in: Floats) -> Floats:
+        half = np.array([self.size.width_in, self.size.depth_in]) / 2
+        past = np.abs(places_in - half) - half + self.corner_in
+        x, y = past[..., 0], past[..., 1]
+        return np.hypot(np.maximum(x, 0), np.maximum(y, 0)) + np.minimum(np.maximum(x, y), 0) - self.corner_in
+
+    def picture(self, rng: Generator, camera: Camera) -> MatLike:
+        """An RGB photo, with random surfaces that differ enough for a person to see the table."""
+        top, floor, trim = _surfaces(rng)
+        pixels = np.stack(np.meshgrid(*map(np.arange, camera.size_px)), axis=-1)
+        on_top = camera.locate(pixels)
+        away = (on_top - camera.position_in[:2]) / camera.position_in[2]
+
+        def cover(outside_in: Floats) -> Floats:
+            slope = np.hypot(*np.gradient(outside_in)) + 1e-9
+            return np.clip(0.5 - outside_in / slope, 0, 1)[..., None].astype(np.float32)
+
+        def laid(texture: Floats, places_in: Floats) -> Floats:
+            texels = (places_in % (2 * _TEXELS / 20) * 20).astype(np.float32)
+            return cv2.remap(texture, texels, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+
+        light, outside = laid(floor, on_top + away * self.height_in), self._outside_in(on_top)
+        edging = trim if self.rim_in else top.mean((0, 1))
+        if self.thickness_in:
+            side = np.minimum(outside, self._outside_in(on_top + away * self.thickness_in))
+            light += (edging * rng.uniform(0.3, 0.75) - light) * cover(side)
+        if self.rim_in:
+            light += (trim - light) * cover(outside)
+        light += (laid(top, on_top) - light) * cover(outside + self.rim_in)
+        shade = cv2.resize(np.exp(rng.normal(0, 0.15, (3, 4))), camera.size_px, interpolation=cv2.INTER_CUBIC)
+        light = cv2.GaussianBlur(light * shade[..., None].astype(np.float32), (0, 0), rng.uniform(0.5, 1))
+        return np.clip(light ** (1 / 2.2) * 255 + 2 * rng.standard_normal(light.shape, np.float32), 0, 255).astype(np.uint8)
+
+
+def _surfaces(rng: Generator) -> tuple[Floats, Floats, Floats]:
+    while True:
+        top, floor = (surfaces.material(rng, _TEXELS, patterned=False) for _ in range(2))
+        trim = surfaces.any_colour(rng)
+        looks = np.array([top.mean((0, 1)), floor.mean((0, 1)), trim]) ** (1 / 2.2)
+        if np.linalg.norm(looks - np.roll(looks, 1, axis=0), axis=1).min() > 0.12:
+            return top, floor, trim
+
+
+def any_table(rng: Generator) -> BareTable:
+    width, depth = rng.choice([(34, 34), (34, 34), (30, 30), (36, 24), (40, 30)]).tolist()
+    if rng.random() < 0.25:
+        return BareTable(TableSize(width, depth))
+    rim = rng.uniform(0.2, 0.9) * (rng.random() < 0.5)
+    return BareTable(TableSize(width, depth), rng.uniform(0, 2.5), rim, rng.uniform(0.5, 1.6), 28)
+
+
+def any_view(rng: Generator, table: BareTable, size_px: tuple[int, int]) -> Camera:
+    """From 35° to straight down, from any side, with the camera held at any angle."""
+    roll = rng.uniform(0, 360) if rng.random() < 0.3 else rng.normal(0, 4)
+    lens = rng.uniform(0.55, 0.95), rng.uniform(-0.07, 0.01)
+    return table.view(rng.uniform(35, 90), rng.uniform(0, 360), roll, size_px, *lens, fill=rng.uniform(0.75, 0.97))
