@@ -1,0 +1,142 @@
+"""The political landscape: a table and where each piece is on it, in inches. The rules need nothing else."""
+
+import math
+from collections import Counter
+from typing import Annotated, Self
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, computed_field, model_validator
+
+from tablecam.errors import TablecamError
+from tablecam.pieces import USUAL_BEAD_DIAMETER_IN, USUAL_BEAD_HEIGHT_IN, Colour, Point, Point3, Posture, Size, vertices
+
+MOST_BEADS = 1000
+MOST_PYRAMIDS_OF_A_COLOUR = 30
+# A piece's centre may be measured just over the edge, but no further.
+_OVERHANG_IN = 1
+
+_AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+
+
+class Value(BaseModel):
+    """An immutable record that is checked when made and converts to and from JSON."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, coerce_numbers_to_str=True, str_strip_whitespace=True)
+
+
+class Table(Value):
+    """The pale. `corners` are the pixels of (0, 0), (width, 0), (width, depth) and (0, depth) in the photo."""
+
+    width: float = Field(gt=0, le=1000)
+    depth: float = Field(gt=0, le=1000)
+    corners: tuple[Point, Point, Point, Point] | None = None
+    assumed: bool = False
+    """Nobody gave the size, so it is that of a card table."""
+
+
+class Piece(Value):
+    """A distance between two pieces is right, 95 times in 100, to within the hypotenuse of their `error_in`."""
+
+    id: str = Field(min_length=1, max_length=20)
+    x: float
+    y: float
+    colour: Annotated[Colour, _AnyCase]
+    pixel: Point | None = None
+    sure: bool = True
+    error_in: float = Field(default=0, ge=0)
+
+    @property
+    def centre(self) -> Point:
+        return (self.x, self.y)
+
+
+class Bead(Piece):
+    """A voter."""
+
+    @property
+    def description(self) -> str:
+        return f"{self.colour} bead"
+
+
+class Pyramid(Piece):
+    """A conviction. `heading` is where a lying tip points, or a standing face, in degrees counter-clockwise from x."""
+
+    size: Size
+    posture: Annotated[Posture, _AnyCase]
+    heading: float | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.colour is Colour.CLEAR:
+            raise ValueError(f"pyramid {self.id} is clear, which is no politician's colour")
+        if self.posture is Posture.LYING and self.heading is None:
+            raise ValueError(f"pyramid {self.id} is lying, so it needs a heading")
+        return self
+
+    @property
+    def vertices(self) -> list[Point3]:
+        """The tip, then the corners of the base."""
+        return vertices(self.size, self.posture, self.centre, self.heading or 0)
+
+    @computed_field  # type: ignore[prop-decorator]
+    @property
+    def tip(self) -> Point3:
+        x, y, z = self.vertices[0]
+        return (round(x, 9), round(y, 9), z)
+
+    @property
+    def description(self) -> str:
+        return f"{self.size.name.lower()} {self.colour} {'stance' if self.posture is Posture.STANDING else 'position'}"
+
+
+class Landscape(Value):
+    """A table with its beads and pyramids."""
+
+    table: Table
+    bead_height: float = Field(default=USUAL_BEAD_HEIGHT_IN, ge=0, le=2)
+    bead_diameter: float = Field(default=USUAL_BEAD_DIAMETER_IN, gt=0, le=3)
+    beads: tuple[Bead, ...] = Field(max_length=MOST_BEADS)
+    pyramids: tuple[Pyramid, ...]
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        for colour, count in Counter(pyramid.colour for pyramid in self.pyramids).items():
+            if count > MOST_PYRAMIDS_OF_A_COLOUR:
+                raise ValueError(f"{count} {colour} pyramids is more than the limit of {MOST_PYRAMIDS_OF_A_COLOUR}")
+        ids = Counter(piece.id.casefold() for piece in self.pieces)
+        for piece in self.pieces:
+            if ids[piece.id.casefold()] > 1:
+                raise ValueError(f"two pieces have the id {piece.id}")
+            if max(-piece.x, -piece.y, piece.x - self.table.width, piece.y - self.table.depth) > _OVERHANG_IN:
+                raise ValueError(f"piece {piece.id} at ({piece.x:g}, {piece.y:g}) is off the table")
+        return self
+
+    @property
+    def pieces(self) -> tuple[Bead | Pyramid, ...]:
+        return self.beads + self.pyramids
+
+    def piece(self, id: str) -> Bead | Pyramid:
+        """The piece with this id, in either case."""
+        for piece in self.pieces:
+            if piece.id.casefold() == id.strip().casefold():
+                return piece
+        raise TablecamError(f"there is no piece {id}; {self._pyramid_ids}, and there are {len(self.beads)} beads")
+
+    def pyramid(self, id: str) -> Pyramid:
+        piece = self.piece(id)
+        if not isinstance(piece, Pyramid):
+            raise TablecamError(f"{piece.id} is a bead, not a pyramid; {self._pyramid_ids}")
+        return piece
+
+    @property
+    def _pyramid_ids(self) -> str:
+        ids = ", ".join(pyramid.id for pyramid in self.pyramids)
+        return f"the pyramids are {ids}" if ids else "there are no pyramids"
+
+    def top(self, piece: Bead | Pyramid) -> Point3:
+        """Where distances are measured from: a pyramid's tip, or the top of a bead (ruling 7)."""
+        return piece.tip if isinstance(piece, Pyramid) else (piece.x, piece.y, self.bead_height)
+
+
+def error_between(one: Piece, other: Piece) -> float:
+    """The measuring error, in inches, of a distance between two pieces."""
+    return math.hypot(one.error_in, other.error_in)

@@ -1,0 +1,150 @@
+"""What is drawn over the table, as shapes in inches. The annotated photo and the window draw the same ones."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tablecam.landscape import Bead, Pyramid
+from tablecam.pieces import Colour, Point, Point3
+from tablecam.reading import Reading
+from tablecam.rules.camps import Camps
+from tablecam.rules.measuring import Measurement
+from tablecam.rules.polls import Poll
+
+Ink = tuple[int, int, int]
+Ruling = Camps | Poll | Measurement
+
+WHITE: Ink = (255, 255, 255)
+DARK: Ink = (22, 24, 30)
+PALE: Ink = (90, 235, 235)
+QUERY: Ink = (255, 110, 235)
+INKS: dict[Colour, Ink] = {
+    Colour.RED: (255, 105, 95),
+    Colour.YELLOW: (255, 218, 60),
+    Colour.GREEN: (85, 220, 120),
+    Colour.BLUE: (110, 170, 255),
+    Colour.CLEAR: (240, 240, 240),
+}
+
+
+@dataclass(frozen=True)
+class Stroke:
+    """Straight lines through points. `weight` 1 is the usual width."""
+
+    points: list[Point3]
+    ink: Ink
+    weight: float = 1
+
+
+@dataclass(frozen=True)
+class Wash:
+    """A faintly filled triangle."""
+
+    points: list[Point3]
+    ink: Ink
+
+
+@dataclass(frozen=True)
+class Label:
+    """Text beside a thing that is `radius_in` wide of `at`. A minor one is smaller, and is placed last."""
+
+    at: Point3
+    radius_in: float
+    text: str
+    ink: Ink
+    minor: bool = False
+
+
+Shape = Stroke | Wash | Label
+
+
+def _ring(centre: Point, height_in: float, radius_in: float, ink: Ink, weight: float) -> Stroke:
+    turns = (step * math.tau / 24 for step in range(25))
+    points = [(centre[0] + radius_in * math.cos(a), centre[1] + radius_in * math.sin(a), height_in) for a in turns]
+    return Stroke(points, ink, weight)
+
+
+def middle(reading: Reading, piece: Bead | Pyramid) -> Point3:
+    """About the middle of a piece's outline."""
+    if isinstance(piece, Bead):
+        return (piece.x, piece.y, reading.bead_height / 2)
+    tip, corner, _, opposite, _ = piece.vertices
+    x, y, z = ((2 * a + b + c) / 4 for a, b, c in zip(tip, corner, opposite, strict=True))
+    return (x, y, z)
+
+
+def _piece(reading: Reading, piece: Bead | Pyramid, note: str | None) -> Iterator[Shape]:
+    """A piece and its label. Letters say all that colour does: `17 r` is a red voter, `R1 L` a large pyramid."""
+    at, ink, query = middle(reading, piece), INKS[piece.colour], "" if piece.sure else " ?"
+    if isinstance(piece, Bead):
+        radius = reading.bead_diameter / 2 + 0.04
+        yield _ring(piece.centre, at[2], radius, ink if piece.sure else QUERY, 0.6)
+        text = piece.id if piece.colour is Colour.CLEAR else f"{piece.id} {piece.colour[0]}"
+    else:
+        tip, *base = piece.vertices
+        radius, text = piece.size.height_in * 0.45, f"{piece.id} {piece.size.name[0]}"
+        for points in ([*base, base[0]], [base[0], tip, base[2]], [base[1], tip, base[3]]):
+            yield Stroke(points, ink if piece.sure else QUERY, 0.6)
+    minor = isinstance(piece, Bead) and not note
+    yield Label(at, radius, text + query + (f": {note}" if note else ""), ink, minor)
+
+
+def _on_table(reading: Reading, ids: tuple[str, ...]) -> list[Point3]:
+    return [(*reading.piece(id).centre, 0) for id in ids]
+
+
+def _camps(reading: Reading, camps: Camps) -> Iterator[Shape]:
+    """Triangles overlap heavily, so only enough of the fullest are drawn to hold every voter who is in a camp."""
+    shown: set[str] = set()
+    for camp in sorted(camps.camps, key=lambda camp: -len(camp.voters)):
+        if not shown.issuperset(camp.voters):
+            shown.update(camp.voters)
+            corners = _on_table(reading, camp.cornerstones)
+            yield Wash(corners, INKS[camp.colour])
+            yield Stroke([*corners, corners[0]], INKS[camp.colour])
+
+
+def _line(reading: Reading, ids: tuple[str, str], ink: Ink, weight: float) -> Stroke:
+    return Stroke([reading.top(reading.piece(id)) for id in ids], ink, weight)
+
+
+def _poll(reading: Reading, poll: Poll, notes: dict[str, str]) -> Iterator[Shape]:
+    for voter in poll.voters:
+        yield _line(reading, (poll.pyramid, voter.id), QUERY if voter.close else WHITE, 1.5 if voter.opinion else 0.6)
+        notes[voter.id] = f"{voter.die}/{voter.needs}+" + " x2" * (voter.weight == 2) + " close" * voter.close
+    for beyond in poll.borderline:
+        yield _line(reading, beyond.between, QUERY, 0.6)
+        notes[beyond.between[1]] = "just out"
+    notes[poll.pyramid] = "poll"
+
+
+def _measurement(reading: Reading, measured: Measurement) -> Iterator[Shape]:
+    line = _line(reading, measured.between, QUERY if measured.close else WHITE, 1.5)
+    x, y, z = (sum(ends) / 2 for ends in zip(*line.points, strict=True))
+    yield line
+    yield Label((x, y, z), 0.1, f"{measured.distance:.2f} in" + " close" * measured.close, line.ink)
+
+
+def overlay(reading: Reading, ruling: Ruling | None = None, sways: bool = False) -> list[Shape]:
+    """The pale, a ruling and the pieces, bottom first. With `sways`, camps also mark who could sway each voter."""
+    width, depth = reading.table.width, reading.table.depth
+    shapes: list[Shape] = [Stroke([(0, 0, 0), (width, 0, 0), (width, depth, 0), (0, depth, 0), (0, 0, 0)], PALE, 1.2)]
+    notes: dict[str, str] = {}
+    match ruling:
+        case Camps():
+            shapes += _camps(reading, ruling)
+            for sway in ruling.swayable * sways:
+                notes[sway.voter] = f"{notes.get(sway.voter, '')} {sway.by[0]}{sway.strength}".strip()
+            for call in ruling.close_calls * sways:
+                shapes.append(Stroke(_on_table(reading, call.line), QUERY, 0.6))
+            for voter in {call.voter for call in ruling.close_calls * sways}:
+                notes[voter] = f"{notes.get(voter, '')} close".strip()
+        case Poll():
+            shapes += _poll(reading, ruling, notes)
+        case Measurement():
+            shapes += _measurement(reading, ruling)
+    for piece in reading.pieces:
+        shapes += _piece(reading, piece, notes.get(piece.id))
+    for doubt in reading.doubts:
+        shapes += [_ring((doubt.x, doubt.y), 0, 0.45, QUERY, 1), Label((doubt.x, doubt.y, 0), 0.45, "?", QUERY)]
+    return shapes

@@ -1,0 +1,56 @@
+"""What the camera saw, with its doubts, and the JSON file that holds it."""
+
+import json
+from os import PathLike
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from tablecam.errors import TablecamError
+from tablecam.landscape import Landscape, Value
+from tablecam.pieces import Point
+
+LARGEST_FILE_MB = 5
+
+
+class Doubt(Value):
+    """A spot where no piece is listed but one may be."""
+
+    x: float
+    y: float
+    pixel: Point | None = None
+
+
+class Reading(Landscape):
+    """A landscape as one picture shows it. `warnings` concern the whole picture, and are sentences for a player."""
+
+    file: str | None = None
+    doubts: tuple[Doubt, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Reading":
+        """Read a file that `save` or `tablecam scan --json` wrote, or that someone typed."""
+        try:
+            with Path(path).open("rb") as file:
+                saved = file.read(LARGEST_FILE_MB * 10**6 + 1)
+            if len(saved) > LARGEST_FILE_MB * 10**6:
+                raise ValueError(f"it is larger than the limit of {LARGEST_FILE_MB} MB")
+            return cls.model_validate(json.loads(saved))
+        except OSError as error:
+            raise TablecamError(f"cannot open the file: {error.strerror}") from error
+        except ValidationError as error:
+            raise TablecamError(f"not a usable reading: {first_fault(error)}") from error
+        except (ValueError, RecursionError) as error:
+            raise TablecamError(f"not the JSON of one reading: {error}") from error
+
+    def save(self, path: str | PathLike[str]) -> None:
+        Path(path).write_text(self.model_dump_json() + "\n", encoding="utf-8")
+
+
+def first_fault(error: ValidationError) -> str:
+    """The first thing wrong, such as `beads[3].colour: Input should be ..., not 'pink'`."""
+    fault = error.errors()[0]
+    where = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in fault["loc"]).lstrip(".")
+    given = f", not {fault['input']!r:.40}" if isinstance(fault["input"], str | float | int) else ""
+    return f"{where}: " * bool(where) + fault["msg"].removeprefix("Value error, ") + given
