@@ -9,9 +9,11 @@ from calibration.edges import find_edges
 from calibration.outline import find_outline
 from calibration.rectangle import misfits, rough_camera, turns
 from calibration.solve import Calibration, Evidence, solve
+from calibration.strips import coarseness
 from calibration.table_size import TableSize
 
-LEAST_SIDE_SHOWN = 0.4
+LEAST_SIDE_SHOWN = 0.5
+MOST_RUN_ON = 0.65
 MOST_MISFIT = 120
 EDGE_POINT_SPREAD_PX = 0.3
 HAND_SPREAD = 0.001
@@ -44,7 +46,7 @@ def from_edges(picture: MatLike, table: TableSize, focal_px: float | None = None
     """Find the table in an RGB picture. The origin is the left end of the width that is nearest the bottom."""
     size_px = (picture.shape[1], picture.shape[0])
     outline = find_outline(picture, table)
-    if outline is None or outline.weakest_side < LEAST_SIDE_SHOWN:
+    if outline is None or outline.weakest_side < LEAST_SIDE_SHOWN or outline.runs_on > MOST_RUN_ON:
         raise _no_table()
     corners = outline.corners_px
     nearest = int(np.argmax(corners[:, 1] + np.roll(corners[:, 1], -1)))
@@ -53,7 +55,7 @@ def from_edges(picture: MatLike, table: TableSize, focal_px: float | None = None
         raise _no_table()
     _check_shape(edges.corners_px, size_px, table, "the edges found")
     sides = np.repeat(np.arange(4), [len(points) for points in edges.points_px])
-    spreads = EDGE_POINT_SPREAD_PX / np.concatenate(edges.weights)
+    spreads = EDGE_POINT_SPREAD_PX * coarseness(picture) / np.concatenate(edges.weights)
     evidence = Evidence(table, np.concatenate(edges.points_px), sides, spreads, focal_px, edges.doubts_in)
     return solve(evidence, rough_camera(edges.corners_px, size_px, table))
 

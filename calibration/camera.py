@@ -11,7 +11,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.floating[Any]]
+Floats = NDArray[Any]
+"""An array of real numbers. OpenCV's stubs do not say which kind it returns."""
 
 
 def at_height(points_in: ArrayLike, height_in: ArrayLike = 0.0) -> Floats:

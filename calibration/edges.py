@@ -5,6 +5,7 @@ bottom of its side, where the camera can see that. The choice is the rectangle t
 """
 
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from cv2.typing import MatLike
@@ -17,7 +18,7 @@ from calibration.table_size import TableSize
 _RIVALS = 4
 _APART_ROWS = 4
 _RIM_WIDTHS = np.linspace(0.004, 0.04, 25)
-"""As shares of the table's side, like the next two."""
+"""As shares of the table's mean side, like the next two."""
 _THICKEST_TOP = 0.09
 _TOP_BANDS = ((0, 0.006), (0.008, 0.02))
 _RIM_COST = 1.5
@@ -68,7 +69,7 @@ def _edge_merits(strip: Strip, rows: Floats, own: Floats, side_shown: float) -> 
     return np.maximum(own, np.where(possible, with_side, -np.inf).max(1))
 
 
-def _rim_merits(strips: list[Strip], rows: list[Floats]) -> Floats:
+def _rim_merits(strips: list[Strip], rows: list[Floats], own: list[Floats]) -> Floats:
     """What a rim of each width accounts for, for every choice of one row on each side."""
     merits, changes = [], []
     for side, (strip, rivals) in enumerate(zip(strips, rows, strict=True)):
@@ -81,13 +82,15 @@ def _rim_merits(strips: list[Strip], rows: list[Floats]) -> Floats:
     typical = (alike.sum(0) - alike.min(0) - alike.max(0)) / 2
     contrasts = np.linalg.norm(typical, axis=-1) - 0.8 * np.linalg.norm(alike - typical, axis=-1)
     total = np.minimum(np.broadcast_arrays(*merits), 1.5 * _worth(contrasts)).sum(0)
-    return np.asarray(total - _RIM_COST)
+    # One floorboard beside a mat makes no rim.
+    outer_sides = sum(_on_side(merits[:, None] > 0.3, side).astype(int) for side, merits in enumerate(own))
+    return np.where(outer_sides >= 2, total - _RIM_COST, -np.inf)
 
 
 def _rim_width(strips: list[Strip], rows: list[Floats], own: list[Floats]) -> float | None:
     """The width of the likeliest rim as a share of the table's side, if there is one."""
-    rims = _rim_merits(strips, rows)
-    totals = rims + sum(_on_side(merits[:, None], side) for side, merits in enumerate(own))
+    rims = _rim_merits(strips, rows, own)
+    totals = rims + reduce(np.add, [_on_side(merits[:, None], side) for side, merits in enumerate(own)])
     *choice, width = np.unravel_index(totals.argmax(), totals.shape)
     if rims[*choice, width] <= 0:
         return None
@@ -101,35 +104,41 @@ def _rim_width(strips: list[Strip], rows: list[Floats], own: list[Floats]) -> fl
 def find_edges(picture: MatLike, corners_px: Floats, table: TableSize) -> Edges | None:
     """The edges near a rough outline whose first side is the table's width, or None if a side cannot be traced."""
     size_px = (picture.shape[1], picture.shape[0])
-    strips = [Strip(picture, np.roll(corners_px, -side, axis=0)).straightened() for side in range(4)]
+    mean_side_in, across_in = (table.width_in + table.depth_in) / 2, [table.depth_in, table.width_in] * 2
+    strips = [Strip(picture, np.roll(corners_px, -n, 0), across_in[n] / mean_side_in).straightened() for n in range(4)]
     if any(strip.in_view.sum() < 5 for strip in strips):
         return None
     rows = [strip.steps(_RIVALS) for strip in strips]
     if not all(len(rivals) for rivals in rows):
         return None
     guides, own = list(rows), [strip.merit(rivals) for strip, rivals in zip(strips, rows, strict=True)]
+    if min(merits.max() for merits in own) <= 0:
+        return None
     x, y, height = rough_camera(corners_px, size_px, table).position_in
     shown = np.array([-y, x - table.width_in, y - table.depth_in, -x]) / height
     if rim := _rim_width(strips, rows, own):
-        # A rim may run into the table's side with no line between. Its inner edge then says where the edge is.
-        for side in np.flatnonzero(shown > 0):
+        # A rim may run into the table's side, or out of the picture. Its inner edge then says where the edge is.
+        for side in range(4):
             unseen = rows[side][:2] + rim / strips[side].step
             new = np.abs(unseen[:, None] - rows[side]).min(1) > _APART_ROWS / 2
-            guides[side], own[side] = np.r_[rows[side], rows[side][:2][new]], np.r_[own[side], np.zeros(new.sum())]
+            guides[side], own[side] = (
+                np.r_[rows[side], rows[side][:2][new]],
+                np.r_[own[side], np.full(new.sum(), -0.4 * (shown[side] < 0))],
+            )
             rows[side] = np.r_[rows[side], unseen[new]]
 
     corners = _corners(strips, rows)
-    merits = np.maximum(_rim_merits(strips, rows).max(-1), 0) - 0.5 * np.log1p(misfits(corners, size_px, table)[0])
+    merits = np.maximum(_rim_merits(strips, rows, own).max(-1), 0) - 0.5 * np.log1p(misfits(corners, size_px, table)[0])
     for side in range(4):
         merits += _on_side(_edge_merits(strips[side], rows[side], own[side], shown[side]), side)
     choice = np.unravel_index(merits.argmax(), merits.shape)
     odds = np.exp(3 * (merits - merits.max()))
     points, weights, doubts = [], [], []
-    for side, across_in in enumerate([table.depth_in, table.width_in] * 2):
-        strip, row = strips[side], rows[side][choice[side]]
-        gaps_in = _on_side(rows[side] - row, side) * strip.step * across_in
+    for side, strip in enumerate(strips):
+        row, guide = float(rows[side][choice[side]]), float(guides[side][choice[side]])
+        gaps_in = _on_side(rows[side] - row, side) * strip.step * mean_side_in
         doubts.append(np.sqrt((gaps_in**2 * odds * (odds > 0.1)).sum() / odds.sum()))
-        traced, trust = strip.points(row, guides[side][choice[side]])
+        traced, trust = strip.points(row, guide)
         points.append(traced)
         weights.append(trust)
     return Edges(corners[choice], points, weights, np.array(doubts)) if min(map(len, points)) >= 4 else None

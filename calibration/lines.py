@@ -67,9 +67,8 @@ def find_lines(picture: MatLike) -> Lines:
     """The strongest lines in an RGB picture a few hundred pixels wide, with its middle as the origin."""
     size, angle = _slopes(_looks(picture))
     clarity = size**2 / (size**2 + 1.5**2)
-    ridges = cv2.Canny(
-        *((size * turn(angle) * 16).astype(np.int16) for turn in (np.cos, np.sin)), 12, 20, L2gradient=True
-    )
+    across, down = ((size * turn(angle) * 16).astype(np.int16) for turn in (np.cos, np.sin))
+    ridges = cv2.Canny(across, down, 12, 20, L2gradient=True)
     rows, columns = np.nonzero(ridges)
     middle, reach = (np.array(size.shape[::-1]) - 1) / 2, int(np.hypot(*size.shape) / 2) + 2
     points, angles, weights = np.stack([columns, rows], 1) - middle, angle[rows, columns], clarity[rows, columns]
@@ -77,7 +76,8 @@ def find_lines(picture: MatLike) -> Lines:
     normals = np.stack([np.cos(found), np.sin(found)], 1)
 
     # Each point backs only the first line that passes it, so that one long boundary does not fill the list.
-    free, kept, support = np.ones(len(points), bool), [], []
+    kept: list[int] = []
+    free, support = np.ones(len(points), bool), []
     facing, steps = np.stack([np.cos(angles), np.sin(angles)], 1), np.arange(-reach, reach + 1)
     for index, (normal, offset) in enumerate(zip(normals, offsets, strict=True)):
         near = np.flatnonzero(np.abs(points @ normal - offset) < _NEAR_PX + 0.5)

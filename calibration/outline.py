@@ -24,6 +24,8 @@ class Outline:
 
     corners_px: Floats
     weakest_side: float
+    runs_on: float
+    """How much the lines carry on past the corners, 0 to 1, as those of floorboards and tiles do."""
 
 
 def _crossings(lines: Lines) -> Floats:
@@ -44,7 +46,7 @@ def _quadrilaterals(lines: Lines, corners: Floats, size_px: tuple[int, int]) -> 
 
 
 def _backing(lines: Lines, rings: np.ndarray, crossings: Floats) -> tuple[Floats, Floats, Floats]:
-    """For each side (n, 4): its length in view, how much of that is boundary, and how much runs on past its corners."""
+    """For each side (n, 4): its length in view and how much of that is boundary; then `Outline.runs_on` (n)."""
     ends = np.sort([crossings[rings, np.roll(rings, step, 1)] for step in (1, -1)], axis=0)
     length = ends[1] - ends[0]
     backed, seen = (np.cumsum(values, axis=1) for values in (np.nan_to_num(lines.support), ~np.isnan(lines.support)))
@@ -54,9 +56,10 @@ def _backing(lines: Lines, rings: np.ndarray, crossings: Floats) -> tuple[Floats
         return np.asarray(totals[rings, high.astype(int)] - totals[rings, low.astype(int)], float)
 
     inner = (_CORNER_SHARE, 1 - _CORNER_SHARE)
-    beyond = between(backed, -_BEYOND_SHARE, -0.03) + between(backed, 1.03, 1 + _BEYOND_SHARE)
+    beyond, room = (between(of, -_BEYOND_SHARE, -0.03) + between(of, 1.03, 1 + _BEYOND_SHARE) for of in (backed, seen))
     in_view = between(seen, *inner)
-    return in_view, between(backed, *inner) / np.maximum(np.maximum(in_view, 0.3 * length), 1), beyond
+    shown = between(backed, *inner) / np.maximum(np.maximum(in_view, 0.3 * length), 1)
+    return in_view, shown, beyond.sum(1) / (room.sum(1) + 0.02 * length.sum(1) + 1)
 
 
 def find_outline(picture: MatLike, table: TableSize) -> Outline | None:
@@ -74,14 +77,10 @@ def find_outline(picture: MatLike, table: TableSize) -> Outline | None:
     if not plausible.any():
         return None
     rings, corners = rings[plausible], corners[plausible] + (np.array([width, height]) - 1) / 2
-    in_view, backed, beyond = _backing(lines, rings, crossings)
-    merits = (
-        np.sqrt(in_view.sum(1))
-        * (backed.mean(1) + backed.min(1)) ** 2
-        * np.exp(-2.5 * beyond.sum(1) / (in_view.sum(1) + 1))
-    )
+    in_view, backed, runs_on = _backing(lines, rings, crossings)
+    merits = np.sqrt(in_view.sum(1)) * (backed.mean(1) + backed.min(1)) ** 2 * np.exp(-runs_on)
     leaders = np.argsort(-merits)[:200]
     shape = misfits(corners[leaders], (width, height), table).min(0)
     best = leaders[np.argmax(merits[leaders] * (1 - 0.4 * shape / (shape + 40)))]
     found = (corners[best] + 0.5) * full / (width, height) - 0.5
-    return Outline(found if turns(found)[0] < 0 else found[::-1], float(backed[best].min()))
+    return Outline(found if turns(found)[0] < 0 else found[::-1], float(backed[best].min()), float(runs_on[best]))

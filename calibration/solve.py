@@ -13,8 +13,10 @@ from calibration.table_size import TableSize
 
 STATED_FOCAL_SPREAD = 0.03
 DISTORTION_SPREAD = 0.05
+# How far the lens is from the middle of the picture, in diagonals.
 CENTRE_SPREAD = 0.004
-"""How far the lens is from the middle of the picture, in diagonals. Only cropping moves it much."""
+CROPPED_CENTRE_SPREAD = 0.15
+MOST_STRAIN = 6
 # A table is never quite its stated size or square, and a blurred edge shifts with its contrast.
 EDGE_SPREAD_IN = 0.02
 EDGE_SPREAD_PX = 0.4
@@ -45,10 +47,11 @@ class Evidence:
     doubts_in: Floats = field(default_factory=lambda: np.zeros(4))
     """For each side, how far off the points may be through following the wrong line."""
     uprights: Uprights = field(default_factory=Uprights)
+    cropped: bool = False
 
     def past_edge_in(self, camera: Camera, nudge_px: tuple[float, float] = (0, 0)) -> Floats:
         from_corner = camera.locate(self.points_px + nudge_px) - np.array(self.table.corners_in)[self.sides]
-        return np.asarray((from_corner * _OUTWARDS[self.sides]).sum(1))
+        return (from_corner * _OUTWARDS[self.sides]).sum(1)
 
 
 @dataclass(frozen=True)
@@ -80,7 +83,7 @@ class Calibration:
         pixels = self.camera.project(ring)
         moved = np.array([rival.locate(pixels, ring[..., 2]) for rival in self.rivals]) - ring[..., :2]
         stretches = ((moved[:, :, 1:] - moved[:, :, :1]) * _OUTWARDS).sum(-1)
-        return np.asarray(np.linalg.norm(stretches, axis=0).max(-1))
+        return np.linalg.norm(stretches, axis=0).max(-1)
 
     def parallax_spread_in(self, points_in: Floats) -> Floats:
         """The standard deviation of where points (n, 3) are placed, against the table just below them."""
@@ -118,7 +121,9 @@ def solve(evidence: Evidence, start: Camera) -> Calibration:
         tops = camera.project(at_height(camera.locate(uprights.feet_px), uprights.heights_in))
         leans = (tops - uprights.tops_px) / uprights.spreads_px[:, None]
         lens = [np.log(camera.focal_px / focal_px) / focal_spread, camera.distortion / DISTORTION_SPREAD]
-        off_centre = np.array(camera.off_centre_px) / (CENTRE_SPREAD * diagonal)
+        off_centre = np.array(camera.off_centre_px) / (
+            (CROPPED_CENTRE_SPREAD if evidence.cropped else CENTRE_SPREAD) * diagonal
+        )
         return np.concatenate([edges / evidence.spreads_px, leans.ravel(), lens, off_centre, shifts])
 
     def tempered(change: Floats) -> Floats:
@@ -128,6 +133,10 @@ def solve(evidence: Evidence, start: Camera) -> Calibration:
     fit = least_squares(tempered, np.zeros(_CAMERA_TERMS + 4), method="lm", x_scale="jac", ftol=1e-4)
     # Edges that are no rectangle of this size must widen the error, not hide in it.
     strain = max(1.0, float(np.mean(fit.x[_CAMERA_TERMS:] ** 2)))
+    if strain > MOST_STRAIN and not evidence.cropped:
+        # The picture is cropped or the table is out of shape. Either way, the pale should follow the edges.
+        doubts = np.hypot(evidence.doubts_in, fit.x[_CAMERA_TERMS:] * edge_spreads)
+        return solve(replace(evidence, cropped=True, doubts_in=doubts), start)
     covariance = np.linalg.inv(fit.jac.T @ fit.jac)[:_CAMERA_TERMS]
     if_misled = covariance[:, _CAMERA_TERMS:] * evidence.doubts_in / edge_spreads
     variances, directions = np.linalg.eigh(strain * covariance[:, :_CAMERA_TERMS] + if_misled @ if_misled.T)

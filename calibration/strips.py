@@ -12,34 +12,43 @@ from calibration.camera import Floats
 
 BINS = 24
 REACH = 0.065
-"""How far the strip reaches to each side of the outline, as a share of the table's side."""
+"""How far the strip reaches to each side of the outline, as a share of the table's mean side."""
 _SAMPLES_IN_BIN = 20
 _STEP_PX = 0.6
 _FAINT_SLOPE = 0.006
+_LIGHT_POWER = 1.6
+"""Between 2.2 for the lens's blur, which mixes light, and 1 for resizing, which mixes stored values."""
 _ALONG = np.linspace(-0.84, 0.84, BINS * _SAMPLES_IN_BIN)
 """From -1 at one corner to 1 at the other. The ends are left out, for corners are often round."""
 _BIN_ALONG = _ALONG.reshape(BINS, -1).mean(1)
 
 
+def coarseness(picture: MatLike) -> float:
+    """How many pixels count as one: past about 1080p, more pixels do not place an edge any better."""
+    return max(1.0, float(np.hypot(*picture.shape[:2])) / 2400)
+
+
 @dataclass(frozen=True)
 class Strip:
-    """The side runs from the first of `corners_px` to the second. Rows go outwards, a `step` of the table apart."""
+    """The side runs from the first of `corners_px` to the second. Rows go outwards, a `step` of that mean apart."""
 
     picture: MatLike
     corners_px: Floats
+    across: float
+    """The distance to the opposite side, as a share of the table's mean side."""
     curve: tuple[float, float, float] = (0, 0, 0)
     """The middle row's shift outwards, in rows, as a polynomial in the position along the side."""
 
     @cached_property
     def _from_square(self) -> MatLike:
-        square = np.array([[-1, 0], [1, 0], [1, -1], [-1, -1]], np.float32)
+        square = np.array([[-1, 0], [1, 0], [1, -self.across], [-1, -self.across]], np.float32)
         return cv2.getPerspectiveTransform(square, self.corners_px.astype(np.float32))
 
     @cached_property
     def step(self) -> float:
         start, along, out = cv2.perspectiveTransform(np.array([[[0, 0], [1e-3, 0], [0, 1e-3]]]), self._from_square)[0]
         across = abs(np.linalg.det([along - start, out - start])) / np.linalg.norm(along - start)
-        return min(float(_STEP_PX * 1e-3 / across), REACH / 24)
+        return min(float(_STEP_PX * coarseness(self.picture) * 1e-3 / across), REACH / 24)
 
     @cached_property
     def rows(self) -> Floats:
@@ -52,11 +61,11 @@ class Strip:
         return cv2.perspectiveTransform(square.reshape(1, -1, 2), self._from_square).reshape(square.shape)
 
     @cached_property
-    def colours(self) -> Floats:
-        """Log RGB (rows, BINS, 3), averaged along each bin."""
+    def _colours(self) -> Floats:
+        """RGB (rows, BINS, 3), averaged along each bin."""
         source = self.pixels(_ALONG, self.rows[:, None])
         strip = cv2.remap(self.picture, source, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return np.log(cv2.resize(strip.astype(np.float32), (BINS, len(self.rows)), interpolation=cv2.INTER_AREA) + 25)
+        return cv2.resize(strip.astype(np.float32), (BINS, len(self.rows)), interpolation=cv2.INTER_AREA)
 
     @cached_property
     def in_view(self) -> np.ndarray:
@@ -66,21 +75,25 @@ class Strip:
 
     @cached_property
     def slopes(self) -> Floats:
-        """Change of colour (rows, BINS, 3) for each row outwards."""
-        return np.asarray(gaussian_filter1d(self.colours, 1.3, axis=0, order=1, mode="nearest"))
+        """Change of log RGB (rows, BINS, 3) for each row outwards."""
+        return _slopes(np.log(self._colours + 25))
 
     def straightened(self) -> "Strip":
-        """The strip along the clearest boundary near the outline, which the lens may bend."""
-        size = np.linalg.norm(self.slopes, axis=-1)
-        clarity = np.sqrt(size / (np.median(size, axis=0) + 0.002)) * self.in_view
+        """The strip along the boundaries near the outline, which the lens may bend.
+
+        All the parallel lines are matched at once, for a curve could hop from one of them to the next.
+        """
+        size = np.linalg.norm(self.slopes, axis=-1, keepdims=True)
+        scale = self.in_view[:, None] / np.sqrt((size + 1e-6) * (np.median(size, axis=0) + 0.002))
+        marks = (np.concatenate([self.slopes, size], axis=-1) * scale).astype(np.float32)
         most = len(self.rows) // 10
-        tilts, bends = (grid.ravel() for grid in np.meshgrid(*[np.linspace(-most, most, min(2 * most + 1, 25))] * 2))
-        bends, bow = bends * 1.5, _BIN_ALONG**2 - 0.25
-        shifts = np.round(tilts[:, None] * _BIN_ALONG + bends[:, None] * bow).astype(int)
-        windows = np.lib.stride_tricks.sliding_window_view(clarity.T, 4 * most + 1, axis=1)
-        totals = windows[np.arange(BINS), shifts + len(self.rows) // 2 - 2 * most].sum(1)
-        best, row = np.unravel_index(totals.argmax(), totals.shape)
-        rows, weights = self.trace(row - 2 * most + tilts[best] * _BIN_ALONG + bends[best] * bow)
+        tilts, bends = (grid.ravel() for grid in np.meshgrid(*[np.linspace(-most, most, min(2 * most + 1, 17))] * 2))
+        curves = tilts[:, None] * _BIN_ALONG + 1.5 * bends[:, None] * (_BIN_ALONG**2 - 0.25)
+        windows = np.lib.stride_tricks.sliding_window_view(marks.swapaxes(0, 1).copy(), (4 * most + 1, 4), (1, 2))
+        starts = np.round(curves).astype(int) + len(self.rows) // 2 - 2 * most
+        lined_up = np.linalg.norm(sum(windows[bin, starts[:, bin], 0] for bin in range(BINS)), axis=-1)
+        best = int((lined_up**4).sum(1).argmax())
+        rows, weights = self.trace(lined_up[best].argmax() - 2 * most + curves[best])
         if np.count_nonzero(weights) < 5:
             return self
         bend, tilt, shift = np.polyfit(_BIN_ALONG, rows, 2, w=np.sqrt(weights)).tolist()
@@ -88,15 +101,17 @@ class Strip:
 
     def trace(self, rows: Floats) -> tuple[Floats, Floats]:
         """Where exactly the step near `rows` is in each bin, and how far to trust it, 0 to 1."""
-        window = np.clip(np.round(rows - self.rows[0]).astype(int), 3, len(self.rows) - 4) + np.arange(-3, 4)[:, None]
-        slopes = self.slopes[window, np.arange(BINS)]
-        change = slopes[2:5].mean(0)
-        size = np.maximum((slopes * change).sum(-1) / (np.linalg.norm(change, axis=-1) + 1e-9), 0)
-        peak = size[1:-1].argmax(0) + 1
-        before, top, after = (size[peak + offset, np.arange(BINS)] for offset in (-1, 0, 1))
-        exact = window[0] + peak + _summit(before, top, after)
+        window = np.clip(np.round(rows - self.rows[0]).astype(int), 4, len(self.rows) - 5) + np.arange(-4, 5)[:, None]
+        near = window, np.arange(BINS)
+        change = self.slopes[near][3:6].mean(0)
+        by_log, peaked = _steepest(self.slopes[near], change)
+        # Blur mixes light, not its logarithm, which is steepest too far to the dark side. But in light a dark step
+        # can be lost beside a bright one.
+        by_light, lit = _steepest(_slopes((self._colours / 255) ** _LIGHT_POWER)[near], change)
+        at, peaked = (by_light, lit) if lit.sum() >= 0.8 * peaked.sum() else (by_log, peaked)
+        sharpness = np.linalg.norm(change, axis=-1)
         noise = 2 * np.median(np.linalg.norm(self.slopes, axis=-1), axis=0) + 0.001
-        return exact + self.rows[0], top**2 / (top**2 + noise**2) * (top >= np.maximum(before, after)) * self.in_view
+        return self.rows[window[0]] + at, sharpness**2 / (sharpness**2 + noise**2) * peaked * self.in_view
 
     def points(self, row: float, guide_row: float) -> tuple[Floats, Floats]:
         """Pixels along `row`, parallel to the step at `guide_row`, and their weights."""
@@ -112,14 +127,14 @@ class Strip:
         """The typical log RGB (..., 3) between two rows, apart from a constant."""
         low = np.clip(np.round(inner - self.rows[0]).astype(int), 0, len(self.rows) - 2)
         high = np.clip(np.round(outer - self.rows[0]).astype(int) - 1, low + 1, len(self.rows) - 1)
-        return np.asarray((self._summed_profile[high] - self._summed_profile[low]) / (high - low)[..., None])
+        return (self._summed_profile[high] - self._summed_profile[low]) / (high - low)[..., None]
 
     @cached_property
     def _sharpness(self) -> Floats:
         """How fast the colour changes at each row, along nearly all of the side."""
         slopes = self.slopes[:, self.in_view]
         shared = np.linalg.norm(np.median(slopes, axis=1), axis=-1)
-        return np.asarray(shared + 2 * np.quantile(np.linalg.norm(slopes, axis=-1), 0.25, axis=1)) / 3
+        return (shared + 2 * np.quantile(np.linalg.norm(slopes, axis=-1), 0.25, axis=1)) / 3
 
     @cached_property
     def _merits(self) -> Floats:
@@ -130,7 +145,7 @@ class Strip:
 
     def merit(self, rows: Floats) -> Floats:
         """How far a step at `rows` stands out from the grain: a logarithm, positive if it is more than chance."""
-        return np.asarray(np.interp(rows, self.rows, maximum_filter1d(self._merits, 5)))
+        return np.interp(rows, self.rows, maximum_filter1d(self._merits, 5))
 
     def step_near(self, row: float) -> float:
         """The row of the step that `merit` credits to `row`."""
@@ -143,6 +158,18 @@ class Strip:
         peaks = np.flatnonzero((size == maximum_filter1d(size, 5)) & (np.abs(self.rows) < 0.8 * self.rows[-1]))
         peaks = peaks[np.argsort(-self._merits[peaks], kind="stable")[:most]]
         return self.rows[peaks] + _summit(size[peaks - 1], size[peaks], size[peaks + 1])
+
+
+def _slopes(colours: Floats) -> Floats:
+    return gaussian_filter1d(colours, 1.3, axis=0, order=1, mode="nearest")
+
+
+def _steepest(slopes: Floats, change: Floats) -> tuple[Floats, np.ndarray]:
+    """For each bin, the row at which `slopes` go fastest the way of `change`, and whether that is a true peak."""
+    size = np.maximum((slopes * change).sum(-1) / (np.linalg.norm(change, axis=-1) + 1e-9), 0)
+    peak = size[1:-1].argmax(0) + 1
+    before, top, after = (size[peak + offset, np.arange(BINS)] for offset in (-1, 0, 1))
+    return peak + _summit(before, top, after), top > np.maximum(before, after)
 
 
 def _summit(before: Floats, top: Floats, after: Floats) -> Floats:

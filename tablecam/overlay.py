@@ -73,20 +73,22 @@ def middle(reading: Reading, piece: Bead | Pyramid) -> Point3:
     return (x, y, z)
 
 
-def _piece(reading: Reading, piece: Bead | Pyramid, note: str | None) -> Iterator[Shape]:
-    """A piece and its label. Letters say all that colour does: `17 r` is a red voter, `R1 L` a large pyramid."""
-    at, ink, query = middle(reading, piece), INKS[piece.colour], "" if piece.sure else " ?"
+def _outline(reading: Reading, piece: Bead | Pyramid) -> list[Stroke]:
+    ink = INKS[piece.colour] if piece.sure else QUERY
     if isinstance(piece, Bead):
-        radius = reading.bead_diameter / 2 + 0.04
-        yield _ring(piece.centre, at[2], radius, ink if piece.sure else QUERY, 0.6)
-        text = piece.id if piece.colour is Colour.CLEAR else f"{piece.id} {piece.colour[0]}"
+        return [_ring(piece.centre, reading.bead_height / 2, reading.bead_diameter / 2 + 0.04, ink, 0.6)]
+    tip, *base = piece.vertices
+    return [Stroke(points, ink, 0.6) for points in ([*base, base[0]], [base[0], tip, base[2]], [base[1], tip, base[3]])]
+
+
+def _label(reading: Reading, piece: Bead | Pyramid, note: str) -> Label:
+    """Letters say all that colour does: `17 r` is a red voter, `R1 L` a large red pyramid."""
+    if isinstance(piece, Bead):
+        radius, letter = reading.bead_diameter / 2 + 0.04, "" if piece.colour is Colour.CLEAR else piece.colour[0]
     else:
-        tip, *base = piece.vertices
-        radius, text = piece.size.height_in * 0.45, f"{piece.id} {piece.size.name[0]}"
-        for points in ([*base, base[0]], [base[0], tip, base[2]], [base[1], tip, base[3]]):
-            yield Stroke(points, ink if piece.sure else QUERY, 0.6)
-    minor = isinstance(piece, Bead) and not note
-    yield Label(at, radius, text + query + (f": {note}" if note else ""), ink, minor)
+        radius, letter = piece.size.height_in * 0.5, piece.size.name[0]
+    text = f"{piece.id} {letter}".strip() + " ?" * (not piece.sure) + f": {note}" * bool(note)
+    return Label(middle(reading, piece), radius, text, INKS[piece.colour], minor=isinstance(piece, Bead))
 
 
 def _on_table(reading: Reading, ids: tuple[str, ...]) -> list[Point3]:
@@ -111,10 +113,10 @@ def _line(reading: Reading, ids: tuple[str, str], ink: Ink, weight: float) -> St
 def _poll(reading: Reading, poll: Poll, notes: dict[str, str]) -> Iterator[Shape]:
     for voter in poll.voters:
         yield _line(reading, (poll.pyramid, voter.id), QUERY if voter.close else WHITE, 1.5 if voter.opinion else 0.6)
-        notes[voter.id] = f"{voter.die}/{voter.needs}+" + " x2" * (voter.weight == 2) + " close" * voter.close
+        notes[voter.id] = f"{voter.die}/{voter.needs}+" + " x2" * (voter.weight == 2) + " ~" * voter.close
     for beyond in poll.borderline:
         yield _line(reading, beyond.between, QUERY, 0.6)
-        notes[beyond.between[1]] = "just out"
+        notes[beyond.between[1]] = "out ~"
     notes[poll.pyramid] = "poll"
 
 
@@ -122,7 +124,7 @@ def _measurement(reading: Reading, measured: Measurement) -> Iterator[Shape]:
     line = _line(reading, measured.between, QUERY if measured.close else WHITE, 1.5)
     x, y, z = (sum(ends) / 2 for ends in zip(*line.points, strict=True))
     yield line
-    yield Label((x, y, z), 0.1, f"{measured.distance:.2f} in" + " close" * measured.close, line.ink)
+    yield Label((x, y, z), 0.1, f"{measured.distance:.2f} in" + " ~" * measured.close, line.ink)
 
 
 def overlay(reading: Reading, ruling: Ruling | None = None, sways: bool = False) -> list[Shape]:
@@ -138,13 +140,17 @@ def overlay(reading: Reading, ruling: Ruling | None = None, sways: bool = False)
             for call in ruling.close_calls * sways:
                 shapes.append(Stroke(_on_table(reading, call.line), QUERY, 0.6))
             for voter in {call.voter for call in ruling.close_calls * sways}:
-                notes[voter] = f"{notes.get(voter, '')} close".strip()
+                notes[voter] = f"{notes.get(voter, '')} ~".strip()
         case Poll():
             shapes += _poll(reading, ruling, notes)
         case Measurement():
             shapes += _measurement(reading, ruling)
+            notes = dict.fromkeys(ruling.between, "")
     for piece in reading.pieces:
-        shapes += _piece(reading, piece, notes.get(piece.id))
+        shapes += _outline(reading, piece)
+        # A poll or a measurement names only its own voters, which leaves room to read them.
+        if isinstance(piece, Pyramid) or piece.id in notes or not isinstance(ruling, Poll | Measurement):
+            shapes.append(_label(reading, piece, notes.get(piece.id, "")))
     for doubt in reading.doubts:
         shapes += [_ring((doubt.x, doubt.y), 0, 0.45, QUERY, 1), Label((doubt.x, doubt.y, 0), 0.45, "?", QUERY)]
     return shapes

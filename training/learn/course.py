@@ -99,7 +99,7 @@ def teach(name: str, work: Path, out: Path, steps: int) -> None:
     exam = list(islice(_batches(np.random.default_rng(0), held_out, name, out), 30))
 
     torch.manual_seed(0)
-    network = course.build().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network = course.build().to(memory_format=torch.channels_last)
     optimisers = _optimisers(network)
     rates = [optimiser.defaults["lr"] for optimiser in optimisers]
     stateful, done = [network, *optimisers], 0

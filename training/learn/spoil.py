@@ -29,8 +29,8 @@ def _toned(rng: Generator, picture: MatLike) -> MatLike:
 def spoil(rng: Generator, picture: MatLike) -> MatLike:
     """A square RGB picture as some camera might have taken it, at the same size."""
     side = len(picture)
-    small = side if rng.random() < 0.3 else int(side * rng.triangular(0.42, 0.85, 1))
-    light = cv2.GaussianBlur(_toned(rng, picture), (5, 5), max(0.4 * side / small * rng.uniform(0.3, 1.7), 0.1))
+    small = side if rng.random() < 0.4 else int(side * rng.triangular(0.45, 0.95, 1))
+    light = cv2.GaussianBlur(_toned(rng, picture), (5, 5), max(0.4 * side / small * rng.uniform(0.3, 1.4), 0.1))
     light = cv2.resize(light, (small, small)).astype(np.float32)
     if rng.random() < 0.25:
         shadow = np.clip(noise(rng, small, 90) * rng.uniform(0.5, 8), 0, 1)

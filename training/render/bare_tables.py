@@ -78,7 +78,9 @@ class BareTable:
         light += (laid(top, on_top) - light) * cover(outside + self.rim_in)
         shade = cv2.resize(np.exp(rng.normal(0, 0.15, (3, 4))), camera.size_px, interpolation=cv2.INTER_CUBIC)
         light = cv2.GaussianBlur(light * shade[..., None].astype(np.float32), (0, 0), rng.uniform(0.5, 1))
-        return np.clip(light ** (1 / 2.2) * 255 + 2 * rng.standard_normal(light.shape, np.float32), 0, 255).astype(np.uint8)
+        return np.clip(light ** (1 / 2.2) * 255 + 2 * rng.standard_normal(light.shape, np.float32), 0, 255).astype(
+            np.uint8
+        )
 
 
 def _surfaces(rng: Generator) -> tuple[Floats, Floats, Floats]:

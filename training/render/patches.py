@@ -51,14 +51,15 @@ def _camera(position_in: list[float]) -> Camera:
 
 
 def _choose(rng: Generator) -> list[Thing]:
-    crowd = rng.uniform(0.45, 1.2)
-    means = {things.ruler: 0.15, things.oddment: 1.2, things.pyramid: 15, things.die: 3.5, things.coin: 1.8}
+    crowd = rng.uniform(0.4, 1.1)
+    means = {things.ruler: 0.15, things.oddment: 1.2, things.pyramid: 15, things.die: 4.5, things.coin: 3}
     return [make(rng) for make, mean in (means | {things.bead: 24}).items() for _ in range(rng.poisson(mean * crowd))]
 
 
 def _lay_out(rng: Generator, camera: Camera) -> tuple[list[tuple[Mesh, Stuff]], list[Label]]:
     """Scatter things in view, with many beads pushed up against a neighbour."""
-    parts, labels = [], []
+    parts: list[tuple[Mesh, Stuff]] = []
+    labels: list[Label] = []
     taken: list[shapely.Polygon] = []
     clumping = rng.uniform(0.1, 0.75)
     for thing in _choose(rng):
@@ -94,8 +95,10 @@ def render(number: int, folder: Path) -> None:
     pictures = []
     for _ in range(TOPS):
         light = trace.shaded(surfaces.table_top(rng, TABLE_IN * surfaces.TEXELS_PER_IN), TABLE_IN)
-        light += 0.06 * rng.random() ** 4  # Sheen and flare.
-        exposure = rng.uniform(0.8, 1.2) * (0.25 / float(np.median(light))) ** rng.uniform(0, 0.4)
+        # Blurring before the highlights clip makes them bloom, as a lens does.
+        light = cv2.GaussianBlur(light, (7, 7), rng.triangular(0.2, 0.6, 1.3))
+        light = light + 0.06 * rng.random() ** 4  # Sheen and flare.
+        exposure = rng.uniform(0.8, 1.2) * (0.25 / float(np.median(light))) ** rng.uniform(0, 0.5)
         pictures.append(np.clip(light * exposure, 0, 1) ** (1 / 2.2) * 255)
     whole_colour = [cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
     cv2.imwrite(str(path.with_suffix(".jpg")), np.vstack(pictures).round().astype(np.uint8)[..., ::-1], whole_colour)

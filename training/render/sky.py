@@ -40,16 +40,16 @@ class Sky:
 
 
 def room(rng: Generator, towards_camera: Floats) -> Sky:
-    """Walls and a ceiling with up to six lamps or windows, one of which may be the camera's flash."""
+    """Walls and a ceiling with up to seven lamps or windows, one of which may be the camera's flash."""
     walls = np.exp(noise(rng, SIDE, rng.uniform(15, 90)) * rng.uniform(0, 0.8))
-    walls *= rng.uniform(0.12, 0.9) / walls[_INSIDE].mean()
-    radiance, lamps = walls, rng.choice([1, 1, 1, 2, 2, 3, 4, 6])
+    walls *= np.exp(rng.uniform(np.log(0.08), np.log(0.9))) / walls[_INSIDE].mean()
+    radiance, lamps = walls, rng.choice([1, 1, 1, 2, 2, 3, 3, 4, 5, 7])
     for lamp_index, share in enumerate(rng.dirichlet(np.full(lamps, 2.0))):
-        bearing, reach = rng.uniform(0, 2 * np.pi), np.cos(np.radians(rng.uniform(20, 88)))
+        bearing, reach = rng.uniform(0, 2 * np.pi), np.cos(np.radians(rng.uniform(18, 86)))
         place = np.array([np.cos(bearing), np.sin(bearing)]) * reach
         if lamp_index == 0 and rng.random() < 0.12:
             place = towards_camera[:2] + rng.normal(0, 0.04, 2)
-        width = np.exp(rng.uniform(np.log(5), np.log(70)))
+        width = np.exp(rng.uniform(np.log(6), np.log(60)))
         outline = (tuple((place + 1) * SIDE / 2), (width, width * rng.uniform(0.5, 1.5)), rng.uniform(0, 180))
         lamp = np.zeros((SIDE, SIDE), np.float32)
         if rng.random() < 0.5:
@@ -57,5 +57,5 @@ def room(rng: Generator, towards_camera: Floats) -> Sky:
         else:
             cv2.fillConvexPoly(lamp, cv2.boxPoints(outline).astype(np.int32), (1,))
         radiance = radiance + lamp * (share * 0.6 / max(lamp[_INSIDE].mean(), 1e-4))
-    caustics = 1.0 if rng.random() < 0.65 else rng.uniform(0.3, 1.1)
+    caustics = 1.0 if rng.random() < 0.7 else rng.uniform(0.3, 1.2)
     return Sky((radiance / radiance[_INSIDE].mean()).astype(np.float32), caustics)

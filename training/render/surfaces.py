@@ -1,7 +1,7 @@
 """Made-up table tops, as linear RGB reflectance: wood, cloth, stone, prints and the table's own edge."""
 
 import colorsys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -89,14 +89,17 @@ def _print_on(rng: Generator, top: Floats) -> None:
         for at in range(0, side, int(rng.integers(24, 70))):
             top[at : at + width] = top[:, at : at + width] = ink
     for x, y in rng.integers(0, side, (rng.integers(3, 30), 2)).tolist():
-        kind, reach = rng.integers(5), int(rng.integers(6, 40))
-        shape = rng.integers(-reach, reach, (rng.integers(3, 6), 2)).astype(np.int32) + np.int32([x, y])
+        kind, reach = rng.integers(6), int(rng.integers(6, 40))
+        shape = rng.integers(-reach, reach, (rng.integers(3, 6), 2)).astype(np.int32) + np.array([x, y], np.int32)
         if kind == 0:
             cv2.circle(top, (x, y), reach, ink, width)
         elif kind == 1:
             cv2.putText(top, str(rng.integers(999)), (x, y), int(rng.integers(8)), rng.uniform(0.3, 1.2), ink, width)
         elif kind == 2:
             cv2.fillPoly(top, [shape], ink)
+        elif kind == 4:
+            cv2.drawMarker(top, (x, y), ink, cv2.MARKER_SQUARE, 2 * reach, width)
+            cv2.drawMarker(top, (x, y), ink, cv2.MARKER_TILTED_CROSS, 2 * reach, width)
         elif kind == 3:
             cv2.drawMarker(top, (x, y), ink, int(rng.integers(7)), reach, width)
         else:
@@ -108,10 +111,15 @@ _KINDS: list[Callable[[Generator, int], Floats]] = [_plain] * 6 + [_wood] * 7 + 
 
 def material(rng: Generator, side: int, patterned: bool = True) -> Floats:
     """One surface (side, side, 3), its grain in any direction."""
-    kinds = _KINDS + [_checked] * patterned
+    kinds: Sequence[Callable[[Generator, int], Floats]] = [*_KINDS, _checked] if patterned else _KINDS
     top = np.ascontiguousarray(kinds[rng.integers(len(kinds))](rng, side), np.float32)
-    if patterned and rng.random() < 0.14:
+    if patterned and rng.random() < 0.17:
         _print_on(rng, top)
+    if rng.random() < 0.25:
+        speck = (top.mean((0, 1)) * rng.uniform(0.2, 2) + rng.uniform(0, 0.3) * rng.integers(2)).tolist()
+        clusters = rng.uniform(0, side, (12, 1, 2)) + rng.normal(0, rng.uniform(4, 40), (12, 4, 2))
+        for x, y in clusters.reshape(-1, 2).astype(int).tolist():
+            cv2.circle(top, (x, y), int(rng.integers(3)), speck, -1)
     turn = cv2.getRotationMatrix2D((side / 2, side / 2), rng.uniform(0, 360), 1)
     return np.minimum(cv2.warpAffine(top, turn, (side, side), borderMode=cv2.BORDER_REFLECT), 0.95)
 

@@ -1,6 +1,6 @@
 """What things are made of, and the random sets of pieces and clutter that go on a patch."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.random import Generator
@@ -45,7 +45,7 @@ def _dye(rng: Generator, colour: Colour) -> Floats:
 
 def _glass(rng: Generator, dye: Floats, depth_in: float, haze: float) -> Stuff:
     """Glass that shows `dye` through `depth_in` of itself."""
-    roughness = rng.uniform(0, 0.02) if rng.random() < 0.8 else rng.uniform(0.02, 0.15)
+    roughness = rng.uniform(0, 0.015) if rng.random() < 0.85 else rng.uniform(0.02, 0.15)
     absorption = -np.log(np.maximum(dye, 1e-3)) / depth_in
     return Stuff(dye * rng.uniform(0.5, 0.9), haze, absorption, roughness, refraction=rng.uniform(1.45, 1.6))
 
@@ -96,7 +96,7 @@ def die(rng: Generator) -> Thing:
     side, kind = rng.uniform(0.4, 0.8), rng.random()
     pip = np.full(3, 0.85)
     if kind < 0.38:
-        stuff = Stuff(linear(rng.uniform(30, 60), 0.5 * rng.random() ** 3, rng.uniform(0.85, 0.97)))
+        stuff = Stuff(linear(rng.uniform(30, 60), 0.5 * rng.random() ** 3, rng.uniform(0.75, 0.97)))
         pip = linear(rng.choice([0, 230]), 0.9, 0.6 * rng.random() ** 3)
     elif kind < 0.48:
         stuff = Stuff(np.full(3, rng.uniform(0.005, 0.04)))
@@ -114,8 +114,15 @@ def coin(rng: Generator) -> Thing:
     mesh = solids.disc(diameter, rng.uniform(0.05, 0.08), rng.uniform(0, 0.012), 0.008)
     relief = np.sin(mesh.corners @ rng.normal(0, 25, (3, 3))) * 0.25 * rng.random() ** 2
     tint = linear(hue, saturation, rng.uniform(0.45, 0.95))
-    stuff = Stuff(tint, roughness=rng.uniform(0.05, 0.25), mirror=rng.uniform(0, 0.9))
-    return _clutter([(Mesh(mesh.corners, mesh.normals + relief), stuff)], Point(0, 0).buffer(diameter / 2, 4))
+    stuff = Stuff(tint, roughness=rng.uniform(0.05, 0.25), mirror=0.9 * rng.random() ** 2)
+    parts = [(Mesh(mesh.corners, mesh.normals + relief), stuff)]
+    for lift in (0.001, 0.002):
+        count = int(rng.integers(8, 45))
+        spots = np.sqrt(rng.random(count)) * 0.42 * diameter * np.exp(2j * np.pi * rng.random(count))
+        centres = at_height(np.c_[spots.real, spots.imag], mesh.corners[..., 2].max() + lift)
+        engraving = solids.dots(centres, at_height(np.zeros((count, 2)), 1), rng.uniform(0.015, 0.05))
+        parts.append((engraving, replace(stuff, albedo=np.minimum(tint * rng.uniform(0.45, 1.4), 1))))
+    return _clutter(parts, Point(0, 0).buffer(diameter / 2, 4))
 
 
 def ruler(rng: Generator) -> Thing:

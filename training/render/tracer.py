@@ -38,7 +38,7 @@ class Trace:
         """The picture, in linear RGB, over a square table `top` centred on the origin."""
         light = self.from_table * _look_up(top, self.place_in, side_in) + self.from_things
         shrink = 1 / SIGHTS_ACROSS_PIXEL
-        return cv2.resize(np.minimum(light, 6), None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+        return cv2.resize(np.minimum(light, 40), None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
 
 
 def _look_up(texture: Floats, place_in: Floats, side_in: float) -> Floats:
@@ -103,7 +103,7 @@ class Tracer:
 
         # Outside, the reflection is read straight from the sky, which keeps highlights free of noise.
         matt = (1 - glint) * (1 - mirror) * haze * albedo * blend(mi.Float, self._shade)
-        shine = (glint + mirror * albedo) * dr.minimum(self._from_sky(reflected), 2 + 0.04 / (roughness**2 + 1e-4))
+        shine = (glint + mirror * albedo) * dr.minimum(self._from_sky(reflected), 2 + 0.1 / (roughness**2 + 1e-4))
         gained = gained + dr.select(live & entering, kept * (matt + shine), 0)
         absorbed = dr.exp(-dr.gather(mi.Vector3f, self._absorption, face) * hit.t)
         kept = dr.select(live, kept * dr.select(entering, (1 - glint) * (1 - haze), absorbed), kept)
@@ -145,7 +145,7 @@ class Tracer:
         kept = kept * np.where(bounces > 0, self._sky.caustics, 1)[:, None]
         sums = [np.bincount(row * (side + 2) + column, channel, (side + 2) ** 2) for channel in kept.T]
         light = np.stack(sums, axis=-1).reshape(side + 2, side + 2, 3)[1:-1, 1:-1] / LIGHT_ROUNDS
-        return cv2.GaussianBlur(light.astype(np.float32), (0, 0), rng.uniform(0.55, 1.0))
+        return cv2.GaussianBlur(light.astype(np.float32), (0, 0), rng.uniform(0.3, 0.9))
 
     def trace(self, rng: Generator, camera: Camera, side_in: float) -> Trace:
         """Look through `camera` at things that lie within a square of `side_in` about the origin."""

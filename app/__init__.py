@@ -1,0 +1,1 @@
+"""The command line and the window. No rules and no measuring."""

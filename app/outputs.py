@@ -1,0 +1,51 @@
+"""Where annotated pictures go."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tablecam.errors import TablecamError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+PICTURE_ENDINGS = (".jpg", ".jpeg", ".png", ".webp")
+
+
+def destinations(files: tuple[str, ...], output: Path | None) -> list[Path | None]:
+    """A picture's path for each file. They all differ, and none is one of the files."""
+    if output is None:
+        return [None] * len(files)
+    if output.is_dir() or not output.suffix:
+        names: dict[str, Path] = {}
+        for stem in (Path(file).stem for file in files):
+            numbered = (f"{stem}-annotated{f'-{n}' * (n > 1)}.jpg" for n in range(1, len(files) + 1))
+            name = next(name for name in numbered if name.casefold() not in names)
+            names[name.casefold()] = output / name
+        paths = list(names.values())
+    elif len(files) > 1:
+        raise click.BadParameter("with several files, name a folder", param_hint="-o")
+    elif output.suffix.lower() not in PICTURE_ENDINGS:
+        raise click.BadParameter(f"a picture's name must end in {', '.join(PICTURE_ENDINGS)}", param_hint="-o")
+    else:
+        paths = [output]
+    originals = {_identity(Path(file)) for file in files if Path(file).exists()}
+    for path in paths:
+        if path.exists() and _identity(path) in originals:
+            raise click.BadParameter(f"that would overwrite {path}, which is being read", param_hint="-o")
+    return [*paths]
+
+
+def _identity(path: Path) -> tuple[int, int]:
+    return path.stat().st_dev, path.stat().st_ino
+
+
+def write_picture(picture: Image, path: Path) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        picture.save(path, quality=90, subsampling=0, compress_level=1)
+    except OSError as error:
+        raise TablecamError(f"cannot write {path}: {error.strerror or error}") from error

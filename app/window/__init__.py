@@ -1,0 +1,18 @@
+"""The Kivy window. Importing this package first keeps Kivy away from the command line, the log and the disk."""
+
+import logging
+import os
+
+for _name in ("KIVY_NO_ARGS", "KIVY_NO_CONFIG", "KIVY_NO_FILELOG"):
+    os.environ.setdefault(_name, "1")
+os.environ.setdefault("KIVY_LOG_MODE", "PYTHON")
+# Kivy logs a traceback where the optional X11 tools for middle-click paste are missing.
+logging.getLogger("kivy").addFilter(lambda record: not str(record.msg).startswith("Cutbuffer"))
+
+from kivy.config import Config  # noqa: E402
+
+for _option, _value in {"width": 1280, "height": 800, "minimum_width": 600, "minimum_height": 600}.items():
+    Config.set("graphics", _option, _value)
+Config.set("graphics", "multisamples", 0 if os.environ.get("SDL_VIDEODRIVER") == "offscreen" else 4)
+Config.set("kivy", "exit_on_escape", 0)
+Config.set("input", "mouse", "mouse,disable_multitouch")

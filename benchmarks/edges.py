@@ -1,0 +1,61 @@
+"""`python -m benchmarks.edges`: calibration's true and stated errors on seeded bare tables."""
+
+from collections import Counter
+
+import click
+import numpy as np
+
+from calibration.calibrate import CalibrationError, from_edges
+from calibration.camera import Camera, Floats, at_height
+from calibration.solve import Calibration
+from training.render.bare_tables import any_table, any_view
+
+REACH_IN = 5
+
+
+def distance_errors_in(calibration: Calibration, truth: Camera) -> tuple[Floats, Floats]:
+    """True and stated 95% errors of distances from a large pyramid's tip to a bead, all over the table."""
+    rng = np.random.default_rng(0)
+    near = truth.locate(calibration.corners_px)
+    tips = at_height(rng.dirichlet(np.ones(4), 200) @ near, 1.75)
+    bearings = rng.uniform(0, 2 * np.pi, 200)
+    beads = at_height(tips[:, :2] + REACH_IN * np.stack([np.cos(bearings), np.sin(bearings)], 1), 0.35)
+    tips_seen, beads_seen = (
+        at_height(calibration.camera.locate(truth.project(points), points[:, 2]), points[:, 2])
+        for points in (tips, beads)
+    )
+    errors = np.linalg.norm(tips_seen - beads_seen, axis=1) - np.linalg.norm(tips - beads, axis=1)
+    stated = np.hypot(calibration.spread_in(tips_seen, REACH_IN), calibration.parallax_spread_in(tips_seen))
+    return np.abs(errors), 2 * stated
+
+
+@click.command(help=__doc__)
+@click.option("--tables", default=100)
+def main(tables: int) -> None:
+    outcomes: Counter[str] = Counter()
+    errors = []
+    for seed in range(tables):
+        rng = np.random.default_rng(seed)
+        table = any_table(rng)
+        camera = any_view(rng, table, (1920, 1080))
+        try:
+            calibration = from_edges(table.picture(rng, camera), table.size)
+        except CalibrationError:
+            outcome = "refused"
+        else:
+            found = camera.locate(calibration.corners_px)
+            off = np.linalg.norm(found[:, None] - table.size.corners_in, axis=-1).min(0).max()
+            outcome = next((f"corners within {most} in" for most in (0.125, 1) if off < most), "wrong outline")
+            errors.append(distance_errors_in(calibration, camera))
+        outcomes[outcome] += 1
+        if outcome != "corners within 0.125 in":
+            click.echo(f"{seed}: {outcome}")
+    true, stated = np.concatenate(errors, axis=1)
+    click.echo(dict(outcomes))
+    click.echo(
+        f"distance error p95 {np.quantile(true, 0.95):.3f} in; stated error covers {np.mean(true <= stated):.1%}"
+    )
+
+
+if __name__ == "__main__":
+    main()

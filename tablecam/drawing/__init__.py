@@ -1,0 +1,1 @@
+"""Puts an overlay onto a picture."""

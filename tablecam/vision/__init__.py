@@ -1,0 +1,1 @@
+"""Picture in, reading out. Knows no rules."""

@@ -1,0 +1,32 @@
+"""The first look: spots on the straightened table that may hold a bead or a pyramid."""
+
+import cv2
+import numpy as np
+
+from calibration.camera import Camera, Floats
+from tablecam.vision.networks import FINDER_CELL_PX, Network, chance
+from tablecam.vision.views import OVERHEAD_PX_PER_IN, Overhead, Reduced, overhead_input
+
+# Low, because the second look discards false spots and nothing brings back a missed one.
+LEAST_CHANCE = 0.2
+
+
+def overhead_of(low_in: Floats, high_in: Floats) -> Overhead:
+    """The view of the part of the table between two corners."""
+    width, depth = (np.ceil((high_in - low_in) * OVERHEAD_PX_PER_IN / 8) * 8).astype(int).tolist()
+    return Overhead(low_in, np.eye(2) / OVERHEAD_PX_PER_IN, (width, depth))
+
+
+def find_candidates(finder: Network, picture: Reduced, camera: Camera, overhead: Overhead) -> list[Floats]:
+    """The places (n, 2) in the overhead view's plane of possible beads, then of possible pyramids."""
+    maps = chance(finder(overhead_input(overhead.cut(picture, camera))[None])[0])
+    return [overhead.places_in((_peaks(heat) + 0.5) * FINDER_CELL_PX - 0.5) for heat in maps]
+
+
+def _peaks(heat: Floats) -> Floats:
+    """Local maxima (n, 2) as column and row, to a fraction of a cell. Diagonal neighbours may be touching beads."""
+    highest = cv2.dilate(heat, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    rows, columns = np.nonzero((heat >= highest) & (heat > LEAST_CHANCE))
+    around = np.lib.stride_tricks.sliding_window_view(np.pad(heat, 1), (3, 3))[rows, columns]
+    lean = np.stack([around.sum(1), around.sum(2)], axis=1) @ np.array([-1, 0, 1]) / around.sum((1, 2))[:, None]
+    return np.stack([columns, rows], axis=1) + lean

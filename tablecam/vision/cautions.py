@@ -1,0 +1,63 @@
+"""What is wrong with a view as a whole, in sentences for a player."""
+
+from collections.abc import Iterator
+
+import cv2
+import numpy as np
+
+from calibration.camera import Floats, at_height
+from calibration.solve import Calibration
+from tablecam.errors import TablecamError
+from tablecam.vision.photo import Photo
+from tablecam.vision.placing import PlacedPyramids
+
+LEAST_PX_PER_IN = 7
+GOOD_PX_PER_IN = 15
+LOWEST_ELEVATION_DEG = 33
+DARKEST = 20
+"""The table's typical brightness, out of 255."""
+_WIDE_SPREAD_IN = 0.0625
+_SCALE_SLACK = 0.1
+
+
+def spots_in_view(calibration: Calibration) -> tuple[Floats, float]:
+    """Table points (n, 3) on a grid that are in the picture, and their share of the table."""
+    steps = np.linspace(0.01, 0.99, 40)
+    spots = at_height(np.dstack(np.meshgrid(steps * calibration.table.width_in, steps * calibration.table.depth_in)))
+    pixels = calibration.camera.project(spots)
+    seen = ((pixels >= 0) & (pixels <= np.array(calibration.camera.size_px) - 1)).all(-1)
+    if not seen.any():
+        raise TablecamError("the corners given enclose no part of the picture")
+    return spots[seen], float(seen.mean())
+
+
+def _colours_at(photo: Photo, calibration: Calibration, spots_in: Floats) -> np.ndarray:
+    columns, rows = calibration.camera.project(spots_in).astype(int).T
+    return photo.pixels[rows, columns]
+
+
+def check_readable(photo: Photo, calibration: Calibration) -> None:
+    """Refuse a view in which pieces cannot be told apart."""
+    if np.median(calibration.camera.px_per_in(spots_in_view(calibration)[0])) < LEAST_PX_PER_IN:
+        raise TablecamError("the table is too small in the picture to show its beads: move closer or use more pixels")
+    sample = np.ascontiguousarray(photo.pixels[::5, ::5])
+    if cv2.absdiff(sample[..., 0], sample[..., 2]).max() < 4:
+        raise TablecamError("the picture has no colour, so the pieces cannot be told apart")
+
+
+def cautions(photo: Photo, calibration: Calibration, pyramids: PlacedPyramids) -> Iterator[str]:
+    camera, (spots, share) = calibration.camera, spots_in_view(calibration)
+    middle = spots.mean(0, keepdims=True)
+    if share < 0.995:
+        yield f"{1 - share:.0%} of the table is outside the picture, and pieces there are not listed."
+    if camera.px_per_in(middle)[0] < GOOD_PX_PER_IN:
+        yield "The table is small in the picture, so pieces may be misread. Move closer or use more pixels."
+    if camera.elevation_deg(middle)[0] < LOWEST_ELEVATION_DEG:
+        yield "The view is low, so pieces may hide each other. Raise the camera."
+    if np.median(_colours_at(photo, calibration, spots).max(1)) < DARKEST:
+        yield "The table is very dark in the picture, so pieces may be misread. Add light."
+    if calibration.spread_in(middle, 5)[0] > _WIDE_SPREAD_IN:
+        yield f"The edges do not fit a {calibration.table} table well. Check its size, and the outline on the photo."
+    plain = pyramids.sightings.chances > 0.9
+    if plain.sum() >= 3 and np.median(pyramids.strains_in[plain]) > _SCALE_SLACK:
+        yield f"The pyramids are out of proportion with a {calibration.table} table. Check its size."

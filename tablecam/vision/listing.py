@@ -1,0 +1,106 @@
+"""Decides which placed sightings are pieces, which to ask about, and what each is called."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from calibration.camera import Floats
+from calibration.solve import Calibration
+from tablecam.landscape import Bead, Pyramid
+from tablecam.pieces import Colour
+from tablecam.reading import Doubt
+from tablecam.vision.networks import SHAPES, chance
+from tablecam.vision.placing import Placed, PlacedBeads, PlacedPyramids
+from tablecam.vision.sightings import survivors
+
+DOUBTED_CHANCE = 0.15
+LISTED_CHANCE = 0.5
+SURE_CHANCE = 0.9
+MOST_STRAIN_IN = 0.25
+_OVERLAP = 0.72
+"""Two sightings are of one thing if their centres are nearer than this share of their radii."""
+
+
+@dataclass(frozen=True)
+class Listing:
+    beads: tuple[Bead, ...]
+    pyramids: tuple[Pyramid, ...]
+    doubts: tuple[Doubt, ...]
+
+
+@dataclass(frozen=True)
+class _Verdicts:
+    placed: Placed
+    chances: Floats
+    calibration: Calibration
+
+    @cached_property
+    def _within_pale_in(self) -> Floats:
+        table, centres = self.calibration.table, self.placed.centres_in
+        return np.minimum(centres, np.array([table.width_in, table.depth_in]) - centres).min(1)
+
+    @cached_property
+    def _errors_in(self) -> Floats:
+        return self.placed.errors_in(self.calibration)
+
+    @cached_property
+    def _listed(self) -> np.ndarray:
+        return (self.chances > LISTED_CHANCE) & (self._within_pale_in >= 0)
+
+    def pieces(self, shape_chances: Floats | float = 1) -> list[tuple[int, dict[str, Any]]]:
+        """The index and common fields of each sighting that is a piece, in rows from the far side of the table."""
+        seen, errors = self.placed.sightings, self._errors_in
+        sure = (self.chances * seen.colours.max(1) * shape_chances > SURE_CHANCE) & (self._within_pale_in > errors)
+        x, y = self.placed.centres_in.round(3).T
+        colours = np.array(Colour, object)[seen.colours.argmax(1)]
+        columns = {"x": x, "y": y, "colour": colours, "pixel": seen.middles_px.round(1), "sure": sure}
+        fields = {name: column.tolist() for name, column in (columns | {"error_in": errors.round(3)}).items()}
+        order = (index for index in np.lexsort((x, -(y // 3))).tolist() if self._listed[index])
+        return [(index, {name: column[index] for name, column in fields.items()}) for index in order]
+
+    def doubts(self) -> list[Doubt]:
+        """Sightings that are not quite likely enough, or beyond the pale by less than their error."""
+        doubted = ~self._listed & (self.chances > DOUBTED_CHANCE) & (self._within_pale_in > -self._errors_in)
+        centres, pixels = self.placed.centres_in[doubted].round(2), self.placed.sightings.middles_px[doubted].round(1)
+        return [Doubt(x=x, y=y, pixel=pixel) for (x, y), pixel in zip(centres, pixels.tolist(), strict=True)]
+
+
+def _chances(beads: PlacedBeads, pyramids: PlacedPyramids) -> list[Floats]:
+    """Pieces cannot overlap, so the likeliest takes each spot. A rival of the other kind leaves it less sure."""
+    both = (beads, pyramids)
+    centres, radii = np.vstack([kind.centres_in for kind in both]), np.hstack([kind.radii_in for kind in both])
+    logits = np.hstack([kind.sightings.presence for kind in both])
+    clash = np.linalg.norm(centres[:, None] - centres, axis=-1) < _OVERLAP * (radii[:, None] + radii)
+    kept = survivors(clash, logits)
+    is_bead = np.arange(len(logits)) < len(beads.centres_in)
+    rivals = (clash & ~kept & (is_bead[:, None] != is_bead)) * np.logaddexp(0, logits)
+    return np.split(chance(logits - rivals.max(1, initial=0)) * kept, [len(beads.centres_in)])
+
+
+def _named_pyramids(placed: PlacedPyramids, verdicts: _Verdicts) -> tuple[Pyramid, ...]:
+    pieces = verdicts.pieces(placed.shapes.max(1) * (placed.strains_in < MOST_STRAIN_IN))
+    counts: Counter[Colour] = Counter()
+    pyramids = []
+    for index, fields in sorted(pieces, key=lambda piece: list(Colour).index(piece[1]["colour"])):
+        colour, heading = fields["colour"], placed.headings_deg[index]
+        posture, size = SHAPES[placed.shapes[index].argmax()]
+        counts[colour] += 1
+        fields |= {"size": size, "posture": posture, "heading": None if np.isnan(heading) else heading.round(1)}
+        pyramids.append(Pyramid(id=f"{colour[0].upper()}{counts[colour]}", **fields))
+    return tuple(pyramids)
+
+
+def list_pieces(beads: PlacedBeads, pyramids: PlacedPyramids, calibration: Calibration) -> Listing:
+    bead_chances, pyramid_chances = _chances(beads, pyramids)
+    on_beads, on_pyramids = (
+        _Verdicts(beads, bead_chances, calibration),
+        _Verdicts(pyramids, pyramid_chances, calibration),
+    )
+    return Listing(
+        tuple(Bead(id=str(number), **fields) for number, (_, fields) in enumerate(on_beads.pieces(), 1)),
+        _named_pyramids(pyramids, on_pyramids),
+        (*on_beads.doubts(), *on_pyramids.doubts()),
+    )

@@ -1,0 +1,106 @@
+"""From sightings to inches: fits each piece's known solid through the camera."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.camera import Camera, Floats, at_height
+from calibration.solve import Calibration, Uprights
+from tablecam.pieces import USUAL_BEAD_DIAMETER_IN, USUAL_BEAD_HEIGHT_IN, Posture, vertices
+from tablecam.vision.networks import SHAPES, BeadOutput, PyramidOutput, shares
+from tablecam.vision.sightings import Sightings
+
+_SOLIDS = np.array([vertices(size, posture) for posture, size in SHAPES])
+_ENDS = np.stack([_SOLIDS[:, 0], _SOLIDS[:, 1:].mean(1)], axis=1)
+"""The tip and the middle of the base (shapes, 2, 3), at the origin with heading 0."""
+_STANDING = np.array([posture is Posture.STANDING for posture, _ in SHAPES])
+_RADII_IN = np.array([size.base_in for _, size in SHAPES]) * np.where(_STANDING, 0.5, 0.38)
+
+_POLL_REACH_IN = 5
+_SPREAD_PER_MISS = 0.8
+"""The standard deviation along one axis of a point that misses by 1 on average."""
+_BEAD_HEIGHT_SPREAD_IN = 0.02
+
+
+@dataclass(frozen=True)
+class Placed:
+    """Sightings with their centres (n, 2), their tops or tips (n, 3) and those points' own standard deviations."""
+
+    sightings: Sightings
+    centres_in: Floats
+    tops_in: Floats
+    spreads_in: Floats
+    radii_in: Floats
+    """Of the largest circle that each covers on the table."""
+
+    def errors_in(self, calibration: Calibration) -> Floats:
+        """The 95% error that each adds to a distance. The two ends of a distance share the camera's part."""
+        stretch = calibration.spread_in(self.tops_in, _POLL_REACH_IN)
+        return 2 * np.sqrt(self.spreads_in**2 + stretch**2 / 2 + calibration.parallax_spread_in(self.tops_in) ** 2)
+
+
+@dataclass(frozen=True)
+class PlacedBeads(Placed):
+    height_in: float
+    diameter_in: float
+
+
+@dataclass(frozen=True)
+class PlacedPyramids(Placed):
+    shapes: Floats
+    """The chance (n, shapes) of each of `SHAPES`."""
+    headings_deg: Floats
+    strains_in: Floats
+    """How far the two ends are from fitting the likeliest shape."""
+
+
+def _slant(camera: Camera, points_in: Floats) -> Floats:
+    """How much a low view stretches an error on the table, averaged over directions."""
+    return np.sqrt((1 + np.sin(np.radians(camera.elevation_deg(points_in))) ** -2) / 2)
+
+
+def place_beads(sightings: Sightings, camera: Camera) -> PlacedBeads:
+    """A game's beads are alike, so all get the typical height."""
+    sizes = sightings.said[sightings.chances > 0.5][:, [BeadOutput.HEIGHT, BeadOutput.DIAMETER]]
+    typical = np.median(sizes, axis=0) if len(sizes) else (USUAL_BEAD_HEIGHT_IN, USUAL_BEAD_DIAMETER_IN)
+    height, diameter = np.clip(typical, (0.05, 0.3), (0.6, 1.2)).tolist()
+    centres = camera.locate(sightings.middles_px, height / 2)
+    tops = at_height(centres, height)
+    spreads = np.hypot(_SPREAD_PER_MISS * sightings.misses_in[:, 0] * _slant(camera, tops), _BEAD_HEIGHT_SPREAD_IN / 2)
+    return PlacedBeads(sightings, centres, tops, spreads, np.full(len(tops), diameter / 2), height, diameter)
+
+
+def place_pyramids(sightings: Sightings, camera: Camera) -> PlacedPyramids:
+    """Try every size and posture on the two ends that were seen, and weigh each fit with what the network thought."""
+    ends = camera.locate(sightings.points_px[:, None], _ENDS[..., 2]) @ np.array([1, 1j])
+    axes = ends[..., 0] - ends[..., 1]
+    aims = axes / np.maximum(np.abs(axes), 1e-9)
+    strains = np.abs(np.abs(axes) - (_ENDS[:, 0, 0] - _ENDS[:, 1, 0]))
+    slack = np.hypot(2 * np.linalg.norm(sightings.misses_in, axis=1), 0.1)[:, None]
+    shapes = shares(sightings.said[:, PyramidOutput.SHAPE] - 1.5 * np.log1p((strains / slack) ** 2))
+
+    each, best = np.arange(len(ends)), shapes.argmax(1)
+    trust = sightings.misses_in**-2
+    centres = ((ends - aims[..., None] * _ENDS[..., 0])[each, best] * trust).sum(1) / trust.sum(1)
+    tips = centres + aims[each, best] * _ENDS[best, 0, 0]
+    tips_in = np.stack([tips.real, tips.imag, _ENDS[best, 0, 2]], axis=1)
+    cosines, sines = sightings.said[:, PyramidOutput.FACE].T
+    faces = np.degrees(sightings.bearings[:, 0] + sightings.bearings[:, 1] * np.arctan2(sines, cosines) / 4) % 90
+    faces = np.where(np.hypot(cosines, sines) > 0.5, faces, np.nan)
+    headings = np.where(_STANDING[best], faces, np.angle(aims[each, best], deg=True) % 360)
+    misses = np.where(_STANDING[best], sightings.misses_in.min(1), sightings.misses_in[:, 0])
+    spreads = _SPREAD_PER_MISS * misses * _slant(camera, tips_in)
+    centres_in = np.stack([centres.real, centres.imag], axis=1)
+    return PlacedPyramids(
+        sightings, centres_in, tips_in, spreads, _RADII_IN[best], shapes, headings, strains[each, best]
+    )
+
+
+def uprights_among(pyramids: PlacedPyramids, camera: Camera) -> Uprights:
+    """The pyramids that are plainly standing, as evidence of the camera."""
+    best = pyramids.shapes.argmax(1)
+    plain = _STANDING[best] & (pyramids.shapes.max(1, initial=0) * pyramids.sightings.chances > 0.8)
+    seen = pyramids.sightings.only(plain)
+    # Doubled, because the network was told the old viewing angle and leans towards it.
+    spreads = 2 * np.linalg.norm(seen.misses_in, axis=1) * camera.px_per_in(pyramids.tops_in[plain])
+    return Uprights(seen.points_px[:, 1], seen.points_px[:, 0], _ENDS[best[plain], 0, 2], spreads)

@@ -1,0 +1,107 @@
+"""Reads a photo: solves the camera, finds candidates, looks at each twice and lists the pieces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike, fspath
+
+import numpy as np
+from pydantic import ValidationError
+
+from calibration.calibrate import CalibrationError, from_corners, from_edges
+from calibration.camera import Camera, Floats, at_height
+from calibration.solve import Calibration
+from calibration.table_size import TableSize
+from tablecam.errors import TablecamError
+from tablecam.landscape import Table
+from tablecam.pieces import CARD_TABLE_IN, Point
+from tablecam.reading import Reading, first_fault
+from tablecam.vision.candidates import find_candidates, overhead_of
+from tablecam.vision.cautions import cautions, check_readable, spots_in_view
+from tablecam.vision.listing import list_pieces
+from tablecam.vision.networks import BeadOutput, PyramidOutput, shipped
+from tablecam.vision.photo import Photo
+from tablecam.vision.placing import place_beads, place_pyramids, uprights_among
+from tablecam.vision.sightings import look, look_again
+from tablecam.vision.views import CLOSE_UP_PX_PER_IN, OVERHEAD_HEIGHT_IN, OVERHEAD_PX_PER_IN, Reduced
+
+_MARGIN_IN = 1.0
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A reading with the photo and the camera that it came from, which drawing on the photo needs."""
+
+    reading: Reading
+    photo: Photo
+    camera: Camera
+
+
+def _calibrate(photo: Photo, table: TableSize, corners_px: Sequence[Point] | None) -> Calibration:
+    try:
+        if corners_px is None:
+            return from_edges(photo.pixels, table, photo.focal_px)
+        return from_corners(corners_px, photo.size_px, table, photo.focal_px)
+    except CalibrationError as error:
+        raise TablecamError(str(error)) from error
+
+
+def _candidates_px(picture: Reduced, camera: Camera, spots_in: Floats) -> list[Floats]:
+    """Pixels that may show beads, and pyramids. The view takes in the tips that lean out over the far edge."""
+    tips = camera.locate(camera.project(at_height(spots_in[:, :2], 1)), OVERHEAD_HEIGHT_IN)
+    both = np.vstack([spots_in[:, :2], np.clip(tips, spots_in[:, :2] - 3, spots_in[:, :2] + 3)])
+    overhead = overhead_of(both.min(0) - _MARGIN_IN, both.max(0) + _MARGIN_IN)
+    kinds = (
+        camera.project(at_height(at, OVERHEAD_HEIGHT_IN))
+        for at in find_candidates(shipped("finder"), picture, camera, overhead)
+    )
+    return [pixels[((pixels >= 0) & (pixels < camera.size_px)).all(1)] for pixels in kinds]
+
+
+def _size(table: TableSize | str | None) -> TableSize:
+    try:
+        return TableSize.parse(table) if isinstance(table, str) else table or TableSize(CARD_TABLE_IN, CARD_TABLE_IN)
+    except ValueError as error:
+        raise TablecamError(str(error)) from error
+
+
+def scan(
+    path: str | PathLike[str], table: TableSize | str | None = None, corners: Sequence[Point] | None = None
+) -> Scan:
+    """Find the pale and every piece in a photo.
+
+    `table` is its size, such as "34x34" or "86x86cm"; without it a card table is assumed, and the reading says so.
+    `corners` are four pixels in order round the table, the first two along its width; without them they are found.
+    """
+    size, photo = _size(table), Photo.open(path)
+    calibration = _calibrate(photo, size, corners)
+    check_readable(photo, calibration)
+    camera, (spots, _) = calibration.camera, spots_in_view(calibration)
+    px_per_in = float(np.median(camera.px_per_in(spots)))
+    fine = Reduced(photo.pixels).by(px_per_in / CLOSE_UP_PX_PER_IN)
+    beads_px, pyramids_px = _candidates_px(fine.by(px_per_in / OVERHEAD_PX_PER_IN), camera, spots)
+
+    glimpsed = look(PyramidOutput, fine, camera, pyramids_px).distinct(camera)
+    uprights = uprights_among(place_pyramids(glimpsed, camera), camera)
+    if len(uprights.heights_in):
+        calibration = calibration.with_uprights(uprights)
+        camera = calibration.camera
+    pyramids = place_pyramids(look_again(glimpsed, fine, camera), camera)
+    glimpsed = look(BeadOutput, fine, camera, beads_px).distinct(camera)
+    beads = place_beads(look_again(glimpsed, fine, camera), camera)
+
+    listing = list_pieces(beads, pyramids, calibration)
+    solved_px = calibration.corners_px.round(1).tolist()
+    try:
+        reading = Reading(
+            file=fspath(path),
+            table=Table(width=size.width_in, depth=size.depth_in, corners=solved_px, assumed=table is None),
+            bead_height=round(beads.height_in, 3),
+            bead_diameter=round(beads.diameter_in, 2),
+            beads=listing.beads,
+            pyramids=listing.pyramids,
+            doubts=listing.doubts,
+            warnings=tuple(cautions(photo, calibration, pyramids)),
+        )
+    except ValidationError as error:
+        raise TablecamError(f"the table holds more than a game does: {first_fault(error)}") from error
+    return Scan(reading, photo, camera)

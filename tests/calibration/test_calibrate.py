@@ -1,0 +1,84 @@
+import numpy as np
+import pytest
+
+from benchmarks.edges import distance_errors_in
+from calibration.calibrate import CalibrationError, from_corners, from_edges
+from calibration.camera import at_height
+from calibration.solve import Uprights
+from calibration.table_size import TableSize
+from training.render import surfaces
+from training.render.bare_tables import BareTable
+
+CARD = TableSize(34, 34)
+RIMMED = BareTable(CARD, corner_in=2, rim_in=0.6, thickness_in=1.2, height_in=28)
+THICK = BareTable(CARD, corner_in=1, thickness_in=1.5, height_in=28)
+MAT = BareTable(TableSize(36, 24))
+
+
+def corners_of(table, camera):
+    return camera.project(at_height(table.size.corners_in))
+
+
+@pytest.mark.parametrize("table", [RIMMED, THICK, MAT], ids=["rimmed", "thick", "mat"])
+@pytest.mark.parametrize("view", [(35, 10, 0), (55, 45, 0), (70, 100, 180), (90, 0, 30)], ids=str)
+def test_finds_the_outer_edge_of_the_top(table, view):
+    camera = table.view(*view, distortion=-0.04)
+    calibration = from_edges(table.picture(np.random.default_rng(3), camera), table.size)
+    found = camera.locate(calibration.corners_px)
+    assert np.linalg.norm(found[:, None] - table.size.corners_in, axis=-1).min(0).max() < 0.15
+    assert np.linalg.norm(found[1] - found[0]) == pytest.approx(table.size.width_in, abs=0.2)
+    true, stated = distance_errors_in(calibration, camera)
+    assert np.mean(true <= stated) > 0.9
+
+
+def test_solves_the_lens_and_the_height():
+    camera = RIMMED.view(50, 30, focal=0.6, distortion=-0.06)
+    solved = from_edges(RIMMED.picture(np.random.default_rng(3), camera), CARD).camera
+    assert solved.focal_px == pytest.approx(camera.focal_px, rel=0.03)
+    assert solved.position_in[2] == pytest.approx(camera.position_in[2], rel=0.03)
+    assert solved.distortion == pytest.approx(-0.06, abs=0.015)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_bare_surface_is_no_table(seed):
+    floor = surfaces.material(np.random.default_rng(seed), 900, patterned=False)
+    with pytest.raises(CalibrationError, match=r"no table found.*--corners"):
+        from_edges((floor ** (1 / 2.2) * 255).astype(np.uint8), CARD)
+
+
+def test_a_table_with_an_edge_out_of_the_picture_is_not_guessed():
+    camera = THICK.view(80, 0)
+    with pytest.raises(CalibrationError):
+        from_edges(THICK.picture(np.random.default_rng(3), camera)[:560], CARD)
+
+
+def test_a_table_of_another_shape_is_refused():
+    with pytest.raises(CalibrationError, match="not the shape of a 34 x 34 in table"):
+        from_edges(MAT.picture(np.random.default_rng(3), MAT.view(85, 20)), CARD)
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2, 3], [1, 0, 3, 2], [1, 2, 3, 0]])
+def test_corners_by_hand_go_either_way_round(order):
+    camera = MAT.view(60, 25)
+    calibration = from_corners(corners_of(MAT, camera)[order], camera.size_px, MAT.size)
+    assert distance_errors_in(calibration, camera)[0].max() < 0.02
+
+
+def test_crossed_corners_are_refused():
+    camera = MAT.view(60, 25)
+    with pytest.raises(CalibrationError, match="round the table in order"):
+        from_corners(corners_of(MAT, camera)[[0, 2, 1, 3]], camera.size_px, MAT.size)
+
+
+def test_from_straight_above_only_uprights_or_a_stated_lens_give_the_height():
+    camera = THICK.view(90, 0, focal=0.5)
+    corners, tip = corners_of(THICK, camera), np.array([[2, 2, 1.75]])
+    blind = from_corners(corners, camera.size_px, CARD)
+    assert blind.parallax_spread_in(tip) > 0.1
+
+    feet = np.array([[3, 4], [30, 5], [28, 29], [6, 25]])
+    ends = (camera.project(at_height(feet, height)) for height in (0, 1.75))
+    leaning = blind.with_uprights(Uprights(*ends, np.full(4, 1.75), np.full(4, 0.4)))
+    for calibration in (leaning, from_corners(corners, camera.size_px, CARD, camera.focal_px)):
+        assert calibration.camera.position_in[2] == pytest.approx(camera.position_in[2], rel=0.03)
+        assert calibration.parallax_spread_in(tip) < 0.05

@@ -1,0 +1,74 @@
+import json
+import math
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageOps
+
+import tablecam
+from app.sources import SAMPLE
+from calibration.table_size import TableSize
+from training.render.bare_tables import BareTable
+
+TRUTH = Path(__file__).parents[2] / "truth"
+
+
+def paired(reading, name):
+    """The true pieces, and each piece that was read with the true one at its pixel."""
+    truth = json.loads((TRUTH / f"{name}.json").read_text())
+    true = truth["beads"] + truth["pyramids"]
+    return truth, [(piece, min(true, key=lambda t: math.dist(t["pixel"], piece.pixel))) for piece in reading.pieces]
+
+
+@pytest.mark.parametrize(("name", "size"), [("card-table", "34x34"), ("mat", "36x24")])
+def test_reads_the_samples(name, size):
+    reading = tablecam.scan(Path(SAMPLE).with_stem(name), size).reading
+    truth, pairs = paired(reading, name)
+    count = len(truth["beads"] + truth["pyramids"])
+    fields = ("colour", "size", "posture")
+    right = [(seen, true) for seen, true in pairs if all(getattr(seen, f, None) == true.get(f) for f in fields)]
+    assert len({id(true) for _, true in right}) >= 0.97 * max(count, len(pairs))
+    assert reading.warnings == ()
+
+    errors = []
+    for pyramid, true_pyramid in (pair for pair in right if "tip" in pair[1]):
+        for bead, true in (pair for pair in right if "tip" not in pair[1]):
+            inches = math.dist(true_pyramid["tip"], (true["x"], true["y"], truth["bead_height"]))
+            measured = tablecam.measure(reading, pyramid.id, bead.id)
+            errors += [(abs(measured.distance - inches), measured.error_in)] * (inches < 7)
+    true_errors, stated = np.array(errors).T
+    assert np.quantile(true_errors, 0.95) < 1 / 12
+    assert np.mean(true_errors <= stated) > 0.9
+
+
+def test_a_turned_photo_reads_the_same(tmp_path, sample):
+    Image.fromarray(sample.photo.pixels).transpose(Image.Transpose.ROTATE_90).save(tmp_path / "a.jpg", quality=95)
+    turned = tablecam.scan(tmp_path / "a.jpg").reading
+    assert sorted(p.description for p in turned.pieces) == sorted(p.description for p in sample.reading.pieces)
+
+
+def test_an_empty_table_has_no_pieces(tmp_path):
+    table = BareTable(TableSize(34, 34), corner_in=2, rim_in=0.5, thickness_in=1, height_in=28)
+    Image.fromarray(table.picture(np.random.default_rng(1), table.view(70, 5, size_px=(1920, 1080)))).save(
+        tmp_path / "a.jpg"
+    )
+    found = tablecam.scan(tmp_path / "a.jpg")
+    assert found.reading.pieces == ()
+    assert tablecam.annotate(found, tablecam.find_camps(found.reading)).size == (1920, 1080)
+
+
+def test_a_table_partly_out_of_the_picture_draws_a_warning(tmp_path, sample):
+    Image.fromarray(sample.photo.pixels[:1900]).save(tmp_path / "a.jpg")
+    reading = tablecam.scan(tmp_path / "a.jpg", corners=sample.reading.table.corners).reading
+    assert "of the table is outside the picture" in reading.warnings[0]
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [(ImageOps.grayscale, "no colour"), (lambda image: image.reduce(12), "too small in the picture")],
+)
+def test_a_view_that_cannot_show_the_pieces_is_refused(tmp_path, sample, spoil, cause):
+    spoil(Image.fromarray(sample.photo.pixels)).save(tmp_path / "a.jpg")
+    with pytest.raises(tablecam.TablecamError, match=cause):
+        tablecam.scan(tmp_path / "a.jpg")
