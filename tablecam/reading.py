@@ -4,12 +4,13 @@ import json
 from os import PathLike
 from pathlib import Path
 
-from pydantic import ValidationError
+from pydantic import ValidationError, model_validator
 
 from tablecam.errors import TablecamError
 from tablecam.landscape import Landscape, Value
 from tablecam.pieces import Point
 
+VERSION = 1
 LARGEST_FILE_MB = 5
 
 
@@ -24,9 +25,17 @@ class Doubt(Value):
 class Reading(Landscape):
     """A landscape as one picture shows it. `warnings` concern the whole picture, and are sentences for a player."""
 
+    version: int = VERSION
     file: str | None = None
     doubts: tuple[Doubt, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _not_from_the_future(cls, fields: object) -> object:
+        if isinstance(fields, dict) and isinstance(version := fields.get("version"), int) and version > VERSION:
+            raise ValueError(f"it is in format version {version}, which needs a newer tablecam")
+        return fields
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Reading":

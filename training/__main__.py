@@ -19,7 +19,7 @@ STAGES = ("render", *COURSES)
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.argument("stages", nargs=-1, type=click.Choice(STAGES))
-@click.option("--patches", default=4000, help="How many patches to render.")
+@click.option("--patches", default=5000, help="How many patches to render.")
 @click.option("--effort", default=1.0, help="Multiplies the number of training steps.")
 @click.option("--threads", default=1, help="Cores to use. Separate stages at once use cores better.")
 @click.option("--bfloat16", is_flag=True, help="Learn about twice as fast on a processor that has bfloat16.")

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -30,6 +31,11 @@ def test_a_saved_reading_opens_whole(tmp_path, sample):
     assert Reading.load(tmp_path / "a.json") == sample.reading
 
 
+def test_a_version_1_reading_opens_whole():
+    stored = Path(__file__).with_name("reading-v1.json")
+    assert Reading.load(stored).model_dump(mode="json") == json.loads(stored.read_text())
+
+
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
@@ -42,6 +48,7 @@ def test_a_saved_reading_opens_whole(tmp_path, sample):
         ('"red"', '"clear"', "R1 is clear"),
         ('"id": 1', '"id": "r1"', "two pieces have the id r1"),
         ('"width": 34', '"width": 0', "table.width"),
+        ('"bead_height"', '"version": 2, "bead_height"', "version 2, which needs a newer tablecam"),
         ("}]}", "}]", "not the JSON of one reading"),
     ],
 )

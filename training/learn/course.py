@@ -37,9 +37,9 @@ class Course:
 
 
 COURSES = {
-    "finder": Course(models.Finder, models.finder_losses, batch=8, steps=12_000),
-    "bead": Course(models.bead_network, models.bead_losses, batch=96, steps=18_000),
-    "pyramid": Course(models.pyramid_network, models.pyramid_losses, batch=56, steps=20_000),
+    "finder": Course(models.Finder, models.finder_losses, batch=8, steps=16_000),
+    "bead": Course(models.bead_network, models.bead_losses, batch=96, steps=22_000),
+    "pyramid": Course(models.pyramid_network, models.pyramid_losses, batch=56, steps=25_000),
 }
 
 

@@ -1,7 +1,6 @@
 """Made-up table tops, as linear RGB reflectance: wood, cloth, stone, prints and the table's own edge."""
 
 import colorsys
-from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
@@ -106,12 +105,12 @@ def _print_on(rng: Generator, top: Floats) -> None:
             cv2.polylines(top, [shape], True, ink, width)
 
 
-_KINDS: list[Callable[[Generator, int], Floats]] = [_plain] * 6 + [_wood] * 7 + [_stone] * 4 + [_woven] * 2
+_KINDS = [_plain] * 6 + [_wood] * 7 + [_stone] * 4 + [_woven] * 2
 
 
 def material(rng: Generator, side: int, patterned: bool = True) -> Floats:
     """One surface (side, side, 3), its grain in any direction."""
-    kinds: Sequence[Callable[[Generator, int], Floats]] = [*_KINDS, _checked] if patterned else _KINDS
+    kinds = [*_KINDS, _checked] if patterned else _KINDS
     top = np.ascontiguousarray(kinds[rng.integers(len(kinds))](rng, side), np.float32)
     if patterned and rng.random() < 0.17:
         _print_on(rng, top)
