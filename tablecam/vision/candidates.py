@@ -9,6 +9,7 @@ from tablecam.vision.views import OVERHEAD_PX_PER_IN, Overhead, Reduced, overhea
 
 # Low, because the second look discards false spots and nothing brings back a missed one.
 LEAST_CHANCE = 0.2
+MOST_CANDIDATES = 1000
 
 
 def overhead_of(low_in: Floats, high_in: Floats) -> Overhead:
@@ -18,7 +19,7 @@ def overhead_of(low_in: Floats, high_in: Floats) -> Overhead:
 
 
 def find_candidates(finder: Network, picture: Reduced, camera: Camera, overhead: Overhead) -> list[Floats]:
-    """The places (n, 2) in the overhead view's plane of possible beads, then of possible pyramids."""
+    """The places (n, 2) in the overhead view's plane of possible beads, then pyramids, likeliest first."""
     maps = chance(finder(overhead_input(overhead.cut(picture, camera))[None])[0])
     return [overhead.places_in((_peaks(heat) + 0.5) * FINDER_CELL_PX - 0.5) for heat in maps]
 
@@ -27,6 +28,8 @@ def _peaks(heat: Floats) -> Floats:
     """Local maxima (n, 2) as column and row, to a fraction of a cell. Diagonal neighbours may be touching beads."""
     highest = cv2.dilate(heat, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
     rows, columns = np.nonzero((heat >= highest) & (heat > LEAST_CHANCE))
+    order = np.argsort(-heat[rows, columns])[:MOST_CANDIDATES]
+    rows, columns = rows[order], columns[order]
     around = np.lib.stride_tricks.sliding_window_view(np.pad(heat, 1), (3, 3))[rows, columns]
     lean = np.stack([around.sum(1), around.sum(2)], axis=1) @ np.array([-1, 0, 1]) / around.sum((1, 2))[:, None]
     return np.stack([columns, rows], axis=1) + lean

@@ -78,11 +78,12 @@ class Teacher:
         found = camera.project(at_height(spots[KINDS.index(kind)], OVERHEAD_HEIGHT_IN))
         own = middles[self._kinds == kind]
         gaps = np.linalg.norm(found[:, None] - own, axis=-1).min(1, initial=99) / PX_PER_IN
-        false = rng.permutation(found[gaps > reach_in])[: 1 + len(own) // 5]
-        others = middles[rng.random(len(middles)) < np.where(self._kinds == "clutter", 0.2, 0.01)]
-        strays, true = (own[rng.random(len(own)) < share] for share in (0.03, 0.55))
-        groups = [(found[(gaps <= reach_in) & (rng.random(len(found)) < 0.5)], 0.2), (true, rng.uniform(0.05, 0.45))]
-        groups += [(false, 0.1), (others, 0.3), (strays, 2)]
+        count = 1 + len(own) // 4
+        false = rng.permutation(found[gaps > reach_in][: 2 * count])[:count]
+        others = middles[rng.random(len(middles)) < np.where(self._kinds == "clutter", 0.15, 0.005)]
+        strays, true = (own[rng.random(len(own)) < share] for share in (0.04, 0.55))
+        groups = [(found[(gaps <= reach_in) & (rng.random(len(found)) < 0.5)], 0.15), (true, rng.uniform(0.03, 0.35))]
+        groups += [(false, 0.1), (others, 0.2), (strays, 1.2)]
         pixels = np.concatenate([at + rng.normal(0, spread * reach_in * PX_PER_IN, at.shape) for at, spread in groups])
         pixels = pixels[(np.abs(pixels - SIDE_PX / 2) < SIDE_PX / 2 - 10).all(1)]
         height = (PyramidOutput if kind == "pyramid" else BeadOutput).MIDDLE_HEIGHT_IN
@@ -115,7 +116,7 @@ class Teacher:
     def for_pyramid(self, rng: Generator, finder: Network) -> Lessons:
         """Close-ups, and for each: present, colour, shape, ends (4), face (2)."""
         picture, camera = self._picture(rng), self.patch.camera
-        looks, nearest, ends, present = self._looks(rng, picture, finder, "pyramid", 0.35)
+        looks, nearest, ends, present = self._looks(rng, picture, finder, "pyramid", 0.48)
         facts = np.array(
             [
                 (list(Colour).index(label["colour"]), SHAPES.index((label["posture"], label["size"])), label["heading"])
