@@ -1,5 +1,7 @@
 """From a picture and the table's size to a solved camera, or the reason why not."""
 
+from dataclasses import replace
+
 import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import ArrayLike
@@ -15,6 +17,9 @@ from calibration.table_size import TableSize
 LEAST_SIDE_SHOWN = 0.5
 MOST_RUN_ON = 0.65
 MOST_MISFIT = 120
+_NEARLY_SQUARE = 0.005
+_OUT_OF_THE_QUESTION = 15
+_CLEARLY_BETTER = 3
 EDGE_POINT_SPREAD_PX = 0.3
 HAND_SPREAD = 0.001
 """How near a corner is set by hand, in picture diagonals."""
@@ -58,6 +63,23 @@ def from_edges(picture: MatLike, table: TableSize, focal_px: float | None = None
     spreads = EDGE_POINT_SPREAD_PX * coarseness(picture) / np.concatenate(edges.weights)
     evidence = Evidence(table, np.concatenate(edges.points_px), sides, spreads, focal_px, edges.doubts_in)
     return solve(evidence, rough_camera(edges.corners_px, size_px, table))
+
+
+def settle_width(calibration: Calibration) -> tuple[Calibration, bool]:
+    """The better of the two ways round that an oblong table can lie, and whether it is clearly better.
+
+    Seen from the middle of a side, the edges fit either way with a different lens. Only the lens and uprights tell.
+    """
+    table, evidence, size_px = calibration.table, calibration.evidence, calibration.camera.size_px
+    corners = np.roll(calibration.corners_px, -1, axis=0)
+    if (
+        abs(table.width_in / table.depth_in - 1) < _NEARLY_SQUARE
+        or misfits(corners, size_px, table)[0] > _OUT_OF_THE_QUESTION
+    ):
+        return calibration, True
+    turned = replace(evidence, sides=(evidence.sides - 1) % 4, doubts_in=np.roll(evidence.doubts_in, -1))
+    other = solve(turned, rough_camera(corners, size_px, table))
+    return min(calibration, other, key=lambda way: way.misfit), abs(calibration.misfit - other.misfit) > _CLEARLY_BETTER
 
 
 def from_corners(

@@ -11,7 +11,7 @@ from calibration.camera import Camera, Floats, at_height
 from calibration.rectangle import FOCAL_SPREAD, USUAL_FOCAL
 from calibration.table_size import TableSize
 
-STATED_FOCAL_SPREAD = 0.03
+STATED_FOCAL_SPREAD = 0.04
 DISTORTION_SPREAD = 0.05
 # How far the lens is from the middle of the picture, in diagonals.
 CENTRE_SPREAD = 0.004
@@ -61,8 +61,8 @@ class Calibration:
     evidence: Evidence
     camera: Camera
     rivals: list[Camera]
-    stray_px: Floats
-    """How far each of the evidence's points is from its edge."""
+    misfit: float
+    """Squared standard deviations by which the camera misses the evidence, for comparing calibrations."""
 
     @property
     def table(self) -> TableSize:
@@ -142,4 +142,4 @@ def solve(evidence: Evidence, start: Camera) -> Calibration:
     variances, directions = np.linalg.eigh(strain * covariance[:, :_CAMERA_TERMS] + if_misled @ if_misled.T)
     steps = (directions * np.sqrt(np.abs(variances))).T
     camera, *rivals = (_adjusted(start, middle, fit.x[:_CAMERA_TERMS] + step) for step in [0, *steps])
-    return Calibration(evidence, camera, rivals, evidence.past_edge_in(camera) / in_per_px)
+    return Calibration(evidence, camera, rivals, 2 * float(fit.cost))

@@ -45,7 +45,7 @@ def check_readable(photo: Photo, calibration: Calibration) -> None:
         raise TablecamError("the picture has no colour, so the pieces cannot be told apart")
 
 
-def cautions(photo: Photo, calibration: Calibration, pyramids: PlacedPyramids) -> Iterator[str]:
+def cautions(photo: Photo, calibration: Calibration, pyramids: PlacedPyramids, width_known: bool) -> Iterator[str]:
     camera, (spots, share) = calibration.camera, spots_in_view(calibration)
     middle = spots.mean(0, keepdims=True)
     if share < 0.995:
@@ -58,6 +58,8 @@ def cautions(photo: Photo, calibration: Calibration, pyramids: PlacedPyramids) -
         yield "The table is very dark in the picture, so pieces may be misread. Add light."
     if calibration.spread_in(middle, 5)[0] > _WIDE_SPREAD_IN:
         yield f"The edges do not fit a {calibration.table} table well. Check its size, and the outline on the photo."
+    if not width_known:
+        yield "This view does not show which side of the table is the longer. Take it from a corner or from higher up."
     plain = pyramids.sightings.chances > 0.9
     if plain.sum() >= 3 and np.median(pyramids.strains_in[plain]) > _SCALE_SLACK:
         yield f"The pyramids are out of proportion with a {calibration.table} table. Check its size."

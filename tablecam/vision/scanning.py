@@ -7,7 +7,7 @@ from os import PathLike, fspath
 import numpy as np
 from pydantic import ValidationError
 
-from calibration.calibrate import CalibrationError, from_corners, from_edges
+from calibration.calibrate import CalibrationError, from_corners, from_edges, settle_width
 from calibration.camera import Camera, Floats, at_height
 from calibration.solve import Calibration
 from calibration.table_size import TableSize
@@ -15,7 +15,7 @@ from tablecam.errors import TablecamError
 from tablecam.landscape import Table
 from tablecam.pieces import CARD_TABLE_IN, Point
 from tablecam.reading import Reading, first_fault
-from tablecam.vision.candidates import find_candidates, overhead_of
+from tablecam.vision.candidates import Candidates, find_candidates, overhead_of
 from tablecam.vision.cautions import cautions, check_readable, spots_in_view
 from tablecam.vision.listing import list_pieces
 from tablecam.vision.networks import BeadOutput, PyramidOutput, shipped
@@ -45,16 +45,12 @@ def _calibrate(photo: Photo, table: TableSize, corners_px: Sequence[Point] | Non
         raise TablecamError(str(error)) from error
 
 
-def _candidates_px(picture: Reduced, camera: Camera, spots_in: Floats) -> list[Floats]:
-    """Pixels that may show beads, and pyramids. The view takes in the tips that lean out over the far edge."""
+def _candidates(picture: Reduced, camera: Camera, spots_in: Floats) -> list[Candidates]:
+    """Possible beads, then pyramids. The view takes in the tips that lean out over the far edge."""
     tips = camera.locate(camera.project(at_height(spots_in[:, :2], 1)), OVERHEAD_HEIGHT_IN)
     both = np.vstack([spots_in[:, :2], np.clip(tips, spots_in[:, :2] - 3, spots_in[:, :2] + 3)])
     overhead = overhead_of(both.min(0) - _MARGIN_IN, both.max(0) + _MARGIN_IN)
-    kinds = (
-        camera.project(at_height(at, OVERHEAD_HEIGHT_IN))
-        for at in find_candidates(shipped("finder"), picture, camera, overhead)
-    )
-    return [pixels[((pixels >= 0) & (pixels < camera.size_px)).all(1)] for pixels in kinds]
+    return find_candidates(shipped("finder"), picture, camera, overhead)
 
 
 def _size(table: TableSize | str | None) -> TableSize:
@@ -78,15 +74,15 @@ def scan(
     camera, (spots, _) = calibration.camera, spots_in_view(calibration)
     px_per_in = float(np.median(camera.px_per_in(spots)))
     fine = Reduced(photo.pixels).by(px_per_in / CLOSE_UP_PX_PER_IN)
-    beads_px, pyramids_px = _candidates_px(fine.by(px_per_in / OVERHEAD_PX_PER_IN), camera, spots)
+    maybe_beads, maybe_pyramids = _candidates(fine.by(px_per_in / OVERHEAD_PX_PER_IN), camera, spots)
 
-    glimpsed = look(PyramidOutput, fine, camera, pyramids_px).distinct(camera)
+    glimpsed = look(PyramidOutput, fine, camera, maybe_pyramids).distinct(camera)
     uprights = uprights_among(place_pyramids(glimpsed, camera), camera)
-    if len(uprights.heights_in):
-        calibration = calibration.with_uprights(uprights)
-        camera = calibration.camera
+    calibration = calibration.with_uprights(uprights)
+    calibration, width_known = (calibration, True) if corners is not None else settle_width(calibration)
+    camera = calibration.camera
     pyramids = place_pyramids(look_again(glimpsed, fine, camera), camera)
-    glimpsed = look(BeadOutput, fine, camera, beads_px).distinct(camera)
+    glimpsed = look(BeadOutput, fine, camera, maybe_beads).distinct(camera)
     beads = place_beads(look_again(glimpsed, fine, camera), camera)
 
     listing = list_pieces(beads, pyramids, calibration)
@@ -100,7 +96,7 @@ def scan(
             beads=listing.beads,
             pyramids=listing.pyramids,
             doubts=listing.doubts,
-            warnings=tuple(cautions(photo, calibration, pyramids)),
+            warnings=tuple(cautions(photo, calibration, pyramids, width_known)),
         )
     except ValidationError as error:
         raise TablecamError(f"the table holds more than a game does: {first_fault(error)}") from error

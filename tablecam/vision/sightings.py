@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.camera import Camera, Floats, at_height
+from tablecam.vision.candidates import Candidates
 from tablecam.vision.networks import BeadOutput, PyramidOutput, chance, shares, shipped
 from tablecam.vision.views import CloseUps, Reduced
 
@@ -25,11 +26,14 @@ class Sightings:
     said: Floats
     points_px: Floats
     bearings: Floats
+    marks: Floats
+    """As in `Candidates`."""
 
     @property
     def presence(self) -> Floats:
         """The logit of there being a piece."""
-        return self.said[:, self.output.PRESENT]
+        own, finders, offset = self.output.WEIGHTS
+        return own * self.said[:, self.output.PRESENT] + finders * self.marks + offset
 
     @property
     def chances(self) -> Floats:
@@ -50,7 +54,7 @@ class Sightings:
         return self.points_px.mean(1)
 
     def only(self, picks: np.ndarray) -> "Sightings":
-        return Sightings(self.output, self.said[picks], self.points_px[picks], self.bearings[picks])
+        return Sightings(self.output, self.said[picks], self.points_px[picks], self.bearings[picks], self.marks[picks])
 
     def distinct(self, camera: Camera) -> "Sightings":
         """Those worth a second look: not hopeless, and not on the same spot as a likelier one."""
@@ -67,22 +71,22 @@ def survivors(clash: np.ndarray, merits: Floats) -> np.ndarray:
     return kept
 
 
-def look(output: Output, picture: Reduced, camera: Camera, pixels: Floats, mirrored: bool = False) -> Sightings:
-    """Show a network a close-up of each of `pixels` (n, 2)."""
+def look(output: Output, picture: Reduced, camera: Camera, spots: Candidates, mirrored: bool = False) -> Sightings:
+    """Show a network a close-up of each spot."""
     network, height = shipped(output.NETWORK), output.MIDDLE_HEIGHT_IN
-    close_ups = CloseUps.of(camera, at_height(camera.locate(pixels, height), height))
+    close_ups = CloseUps.of(camera, at_height(camera.locate(spots.pixels, height), height))
     close_ups = close_ups.mirrored() if mirrored else close_ups
     views = close_ups.cut(picture, output.SIDE_PX)
     batches = [network(views[start : start + _BATCH]) for start in range(0, len(views), _BATCH)]
     said = np.concatenate([np.empty((0, output.COLUMNS)), *batches])
     offsets = said[:, output.POINTS]
     points = close_ups.pixels(offsets.reshape(len(said), offsets.shape[1] // 2, 2))
-    return Sightings(output, said, points, np.stack(close_ups.bearings(camera), axis=1))
+    return Sightings(output, said, points, np.stack(close_ups.bearings(camera), axis=1), spots.marks)
 
 
 def look_again(first: Sightings, picture: Reduced, camera: Camera) -> Sightings:
     """Look once more, well centred and in a mirror, and pool the two looks."""
-    second = look(first.output, picture, camera, first.middles_px, mirrored=True)
+    second = look(first.output, picture, camera, Candidates(first.middles_px, first.marks), mirrored=True)
     said, classes = second.said.copy(), slice(first.output.POINTS.start)
     said[:, classes] += 0.4 * (first.said[:, classes] - said[:, classes])
     share = (second.misses_in**2 / (first.misses_in**2 + second.misses_in**2))[..., None]

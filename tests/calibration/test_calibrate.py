@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from benchmarks.edges import distance_errors_in
-from calibration.calibrate import CalibrationError, from_corners, from_edges
+from calibration.calibrate import CalibrationError, from_corners, from_edges, settle_width
 from calibration.camera import at_height
 from calibration.solve import Uprights
 from calibration.table_size import TableSize
@@ -62,6 +62,16 @@ def test_corners_by_hand_go_either_way_round(order):
     camera = MAT.view(60, 25)
     calibration = from_corners(corners_of(MAT, camera)[order], camera.size_px, MAT.size)
     assert distance_errors_in(calibration, camera)[0].max() < 0.02
+
+
+def test_a_nearly_square_table_seen_from_its_side_needs_the_lens_to_settle_its_width():
+    table = BareTable(TableSize(34, 32))
+    camera = table.view(55, 0, focal=0.55)
+    picture = table.picture(np.random.default_rng(3), camera)
+    assert not settle_width(from_edges(picture, table.size))[1]
+    calibration, known = settle_width(from_edges(picture, table.size, camera.focal_px))
+    assert known
+    assert distance_errors_in(calibration, camera)[0].max() < 0.03
 
 
 def test_crossed_corners_are_refused():

@@ -17,12 +17,10 @@ from tablecam.vision.networks import Network
 from training.learn import models
 from training.learn.lessons import Lessons, Teacher
 from training.learn.muon import Muon
-from training.render.patches import Patch
+from training.render.patches import HELD_OUT_EVERY, Patch
 
 log = logging.getLogger(__name__)
 
-HELD_OUT_EVERY = 40
-"""Patches whose number is a multiple of this are for validation only."""
 REPORT_STEPS = 500
 
 

@@ -45,7 +45,10 @@ class Teacher:
     def _kinds(self) -> np.ndarray:
         return np.array([label["kind"] for label in self.patch.labels])
 
-    def _picture(self, rng: Generator) -> Reduced:
+    def middles_px(self, kind: str) -> Floats:
+        return self._ends_px.mean(1)[self._kinds == kind]
+
+    def picture(self, rng: Generator) -> Reduced:
         return Reduced(spoil(rng, self.patch.pictures[rng.integers(TOPS)]))
 
     def for_finder(self, rng: Generator) -> Lessons:
@@ -53,7 +56,7 @@ class Teacher:
         axes = _turn(rng.uniform(0, 2 * np.pi, 1))[0] * [[rng.choice([-1, 1])], [1]]
         axes *= np.exp(rng.normal(0, 0.08)) / OVERHEAD_PX_PER_IN
         overhead = Overhead(rng.normal(0, 0.6, 2) - axes.sum(0) * FINDER_SIDE_PX / 2, axes, (FINDER_SIDE_PX,) * 2)
-        view = overhead.cut(self._picture(rng).by(PX_PER_IN / OVERHEAD_PX_PER_IN), self.patch.camera)
+        view = overhead.cut(self.picture(rng).by(PX_PER_IN / OVERHEAD_PX_PER_IN), self.patch.camera)
         places = self.patch.camera.locate(self._ends_px.mean(1), OVERHEAD_HEIGHT_IN)
         cells = ((places - overhead.origin_in) @ np.linalg.inv(axes) + 0.5) / FINDER_CELL_PX - 0.5
         steps = np.arange(FINDER_SIDE_PX // FINDER_CELL_PX)
@@ -75,12 +78,12 @@ class Teacher:
         camera, middles = self.patch.camera, self._ends_px.mean(1)
         overhead = overhead_of(np.array([-4.5, -5]), np.array([4.5, 5]))
         spots = find_candidates(finder, picture.by(PX_PER_IN / OVERHEAD_PX_PER_IN), camera, overhead)
-        found = camera.project(at_height(spots[KINDS.index(kind)], OVERHEAD_HEIGHT_IN))
-        own = middles[self._kinds == kind]
+        found = spots[KINDS.index(kind)].pixels
+        own = self.middles_px(kind)
         gaps = np.linalg.norm(found[:, None] - own, axis=-1).min(1, initial=99) / PX_PER_IN
         count = 1 + len(own) // 4
         false = rng.permutation(found[gaps > reach_in][: 2 * count])[:count]
-        others = middles[rng.random(len(middles)) < np.where(self._kinds == "clutter", 0.15, 0.005)]
+        others = middles[rng.random(len(middles)) < np.where(self._kinds == "clutter", 0.2, 0.005)]
         strays, true = (own[rng.random(len(own)) < share] for share in (0.04, 0.55))
         groups = [(found[(gaps <= reach_in) & (rng.random(len(found)) < 0.5)], 0.15), (true, rng.uniform(0.03, 0.35))]
         groups += [(false, 0.1), (others, 0.2), (strays, 1.2)]
@@ -103,8 +106,8 @@ class Teacher:
 
     def for_bead(self, rng: Generator, finder: Network) -> Lessons:
         """Close-ups, and for each: present, colour, middle (2), diameter, height."""
-        picture = self._picture(rng)
-        looks, nearest, ends, present = self._looks(rng, picture, finder, "bead", 0.22)
+        picture = self.picture(rng)
+        looks, nearest, ends, present = self._looks(rng, picture, finder, "bead", 0.32)
         facts = np.array(
             [
                 (list(Colour).index(label.get("colour", "clear")), label.get("diameter", 0), label.get("height", 0))
@@ -115,7 +118,7 @@ class Teacher:
 
     def for_pyramid(self, rng: Generator, finder: Network) -> Lessons:
         """Close-ups, and for each: present, colour, shape, ends (4), face (2)."""
-        picture, camera = self._picture(rng), self.patch.camera
+        picture, camera = self.picture(rng), self.patch.camera
         looks, nearest, ends, present = self._looks(rng, picture, finder, "pyramid", 0.48)
         facts = np.array(
             [

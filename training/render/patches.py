@@ -21,6 +21,8 @@ from training.render.things import Stuff, Thing
 SIDE_PX = 256
 PX_PER_IN = 27
 TABLE_IN = 14
+HELD_OUT_EVERY = 40
+"""Patches whose number is a multiple of this are for validation only."""
 TOPS = 3
 """How many table tops each patch is shaded with."""
 
