@@ -54,7 +54,9 @@ def poll_title(reading: Reading, poll: Poll) -> str:
 
 
 def opinion(voter: PolledVoter) -> str:
-    return ("opinion" if voter.opinion else "no opinion") + ", counts double" * (voter.weight == 2)
+    if voter.opinion:
+        return "opinion" + ", counts double" * (voter.weight == 2)
+    return "no opinion" + ", would count double" * (voter.weight == 2)
 
 
 def poll_result(poll: Poll) -> str:

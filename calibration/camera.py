@@ -18,8 +18,9 @@ Floats = NDArray[Any]
 def at_height(points_in: ArrayLike, height_in: ArrayLike = 0.0) -> Floats:
     """Give table points (..., 2) a height, making (..., 3)."""
     points = np.asarray(points_in, float)
-    heights = np.broadcast_to(np.asarray(height_in, float), points.shape[:-1])
-    return np.concatenate([points, heights[..., None]], axis=-1)
+    raised = np.empty((*points.shape[:-1], 3))
+    raised[..., :2], raised[..., 2] = points, height_in
+    return raised
 
 
 def unit(vectors: Floats) -> Floats:

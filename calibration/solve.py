@@ -17,6 +17,8 @@ DISTORTION_SPREAD = 0.05
 CENTRE_SPREAD = 0.004
 CROPPED_CENTRE_SPREAD = 0.15
 MOST_STRAIN = 6
+MOST_DOUBT = 0.01
+"""As a share of the table's width."""
 # A table is never quite its stated size or square, and a blurred edge shifts with its contrast.
 EDGE_SPREAD_IN = 0.02
 EDGE_SPREAD_PX = 0.4
@@ -72,6 +74,12 @@ class Calibration:
     def corners_px(self) -> Floats:
         """Where the straight edges would meet."""
         return self.camera.project(at_height(self.table.corners_in))
+
+    @property
+    def in_doubt(self) -> bool:
+        """A rival line was nearly as good an edge, or the evidence is missed by more than it should be."""
+        observations = len(self.evidence.sides) + self.evidence.uprights.feet_px.size
+        return bool(self.evidence.doubts_in.max() > MOST_DOUBT * self.table.width_in or self.misfit > observations)
 
     def with_uprights(self, uprights: Uprights) -> "Calibration":
         """Solve again knowing how upright things lean, which gives the focal length where the edges cannot."""

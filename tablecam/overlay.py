@@ -86,7 +86,7 @@ def _label(reading: Reading, piece: Bead | Pyramid, note: str) -> Label:
     if isinstance(piece, Bead):
         radius, letter = reading.bead_diameter / 2 + 0.04, "" if piece.colour is Colour.CLEAR else piece.colour[0]
     else:
-        radius, letter = piece.size.height_in * 0.5, piece.size.name[0]
+        radius, letter = piece.size.height_in * 0.42, piece.size.name[0]
     text = f"{piece.id} {letter}".strip() + " ?" * (not piece.sure) + f": {note}" * bool(note)
     return Label(middle(reading, piece), radius, text, INKS[piece.colour], minor=isinstance(piece, Bead))
 

@@ -6,13 +6,15 @@ import os
 for _name in ("KIVY_NO_ARGS", "KIVY_NO_CONFIG", "KIVY_NO_FILELOG"):
     os.environ.setdefault(_name, "1")
 os.environ.setdefault("KIVY_LOG_MODE", "PYTHON")
-# Kivy logs a traceback where the optional X11 tools for middle-click paste are missing.
-logging.getLogger("kivy").addFilter(lambda record: not str(record.msg).startswith("Cutbuffer"))
+# Kivy logs a traceback where Linux lacks its optional tools for middle-click paste or raw touch input.
+logging.getLogger("kivy").addFilter(lambda record: not str(record.msg).startswith(("Cutbuffer", "Input: MTDev")))
 
 from kivy.config import Config  # noqa: E402
 
 for _option, _value in {"width": 1280, "height": 800, "minimum_width": 600, "minimum_height": 600}.items():
     Config.set("graphics", _option, _value)
 Config.set("graphics", "multisamples", 0 if os.environ.get("SDL_VIDEODRIVER") == "offscreen" else 4)
+# SDL already reports touches. Kivy's own Linux probe would repeat them, and take a trackpad for a screen.
+Config.remove_option("input", "%(name)s")
 Config.set("kivy", "exit_on_escape", 0)
 Config.set("input", "mouse", "mouse,disable_multitouch")

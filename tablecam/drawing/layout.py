@@ -73,7 +73,9 @@ def _place(labels: list[Label], backdrop: Backdrop, font_px: float) -> tuple[lis
         )
         taken = np.vstack([taken, boxes[best]])
         tags.append(Tag(boxes[best], label.text, label.ink, font))
-        threads.append(Path(np.array([anchor + _BEARINGS[best] * radius, middles[best]]), label.ink, font_px / 14))
+        # A pyramid does not fill its circle, so its thread starts further in.
+        start = anchor + _BEARINGS[best] * radius * (1 if label.minor else 0.35)
+        threads.append(Path(np.array([start, middles[best]]), label.ink, font_px / 14))
     return tags, threads
 
 

@@ -56,8 +56,10 @@ def cautions(photo: Photo, calibration: Calibration, pyramids: PlacedPyramids, w
         yield "The view is low, so pieces may hide each other. Raise the camera."
     if np.median(_colours_at(photo, calibration, spots).max(1)) < DARKEST:
         yield "The table is very dark in the picture, so pieces may be misread. Add light."
-    if calibration.spread_in(middle, 5)[0] > _WIDE_SPREAD_IN:
-        yield f"The edges do not fit a {calibration.table} table well. Check its size, and the outline on the photo."
+    if calibration.in_doubt:
+        yield f"Not sure of the edges of this {calibration.table} table. Check its size, and the outline on the photo."
+    elif (spread := calibration.spread_in(middle, 5)[0]) > _WIDE_SPREAD_IN:
+        yield f"This view fixes distances only to about {2 * spread:.2f} in. Get all four edges in the picture."
     if not width_known:
         yield "This view does not show which side of the table is the longer. Take it from a corner or from higher up."
     plain = pyramids.sightings.chances > 0.9

@@ -50,7 +50,7 @@ class _Verdicts:
     def _listed(self) -> np.ndarray:
         return (self.chances > LISTED_CHANCE) & (self._within_pale_in >= 0)
 
-    def pieces(self, shape_chances: Floats | float = 1) -> list[tuple[int, dict[str, Any]]]:
+    def pieces(self, shape_chances: Floats) -> list[tuple[int, dict[str, Any]]]:
         """The index and common fields of each sighting that is a piece, in rows from the far side of the table."""
         seen, errors = self.placed.sightings, self._errors_in
         sure = (self.chances * seen.colours.max(1) * shape_chances > SURE_CHANCE) & (self._within_pale_in > errors)
@@ -100,7 +100,7 @@ def list_pieces(beads: PlacedBeads, pyramids: PlacedPyramids, calibration: Calib
         _Verdicts(pyramids, pyramid_chances, calibration),
     )
     return Listing(
-        tuple(Bead(id=str(number), **fields) for number, (_, fields) in enumerate(on_beads.pieces(), 1)),
+        tuple(Bead(id=str(number), **fields) for number, (_, fields) in enumerate(on_beads.pieces(beads.alike), 1)),
         _named_pyramids(pyramids, on_pyramids),
         (*on_beads.doubts(), *on_pyramids.doubts()),
     )

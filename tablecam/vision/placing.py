@@ -20,6 +20,7 @@ _POLL_REACH_IN = 5
 _SPREAD_PER_MISS = 0.8
 """The standard deviation along one axis of a point that misses by 1 on average."""
 _BEAD_HEIGHT_SPREAD_IN = 0.02
+_MOST_UNLIKE_IN = 0.15
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Placed:
 class PlacedBeads(Placed):
     height_in: float
     diameter_in: float
+    alike: np.ndarray
+    """Which are about as tall as the rest. A flat one among glass beads is probably a coin."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +70,8 @@ def place_beads(sightings: Sightings, camera: Camera) -> PlacedBeads:
     centres = camera.locate(sightings.middles_px, height / 2)
     tops = at_height(centres, height)
     spreads = np.hypot(_SPREAD_PER_MISS * sightings.misses_in[:, 0] * _slant(camera, tops), _BEAD_HEIGHT_SPREAD_IN / 2)
-    return PlacedBeads(sightings, centres, tops, spreads, np.full(len(tops), diameter / 2), height, diameter)
+    alike = np.abs(sightings.said[:, BeadOutput.HEIGHT] - height) < _MOST_UNLIKE_IN
+    return PlacedBeads(sightings, centres, tops, spreads, np.full(len(tops), diameter / 2), height, diameter, alike)
 
 
 def place_pyramids(sightings: Sightings, camera: Camera) -> PlacedPyramids:

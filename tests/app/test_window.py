@@ -26,7 +26,7 @@ def test_a_poll_lists_its_voters_and_the_camps_come_back(play, saved):
     player = play(saved)
     player.tap(*player.screen.ids.view.on_screen("R1"))
     assert [row.split("\n")[0] for row in player.told[2:]] == ["2 blue, 2.33 in, needs 3+", "1 red, 2.90 in, needs 3+"]
-    assert player.told[3].endswith("counts double")
+    assert player.told[3].endswith(" double")
     player.press(player.screen.ids.camps)
     assert "Red camp R1-R2-R3: 1" in player.told
 

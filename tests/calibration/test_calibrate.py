@@ -74,6 +74,14 @@ def test_a_nearly_square_table_seen_from_its_side_needs_the_lens_to_settle_its_w
     assert distance_errors_in(calibration, camera)[0].max() < 0.03
 
 
+def test_corners_that_are_no_rectangle_are_in_doubt():
+    camera = THICK.view(85, 10)
+    corners = corners_of(THICK, camera)
+    assert not from_corners(corners, camera.size_px, CARD).in_doubt
+    corners[2] += 40
+    assert from_corners(corners, camera.size_px, CARD).in_doubt
+
+
 def test_crossed_corners_are_refused():
     camera = MAT.view(60, 25)
     with pytest.raises(CalibrationError, match="round the table in order"):

@@ -35,8 +35,8 @@ class Course:
 
 
 COURSES = {
-    "finder": Course(models.Finder, models.finder_losses, batch=8, steps=16_000),
-    "bead": Course(models.bead_network, models.bead_losses, batch=96, steps=21_000),
+    "finder": Course(models.Finder, models.finder_losses, batch=8, steps=21_000),
+    "bead": Course(models.bead_network, models.bead_losses, batch=96, steps=25_000),
     "pyramid": Course(models.pyramid_network, models.pyramid_losses, batch=56, steps=23_000),
 }
 

@@ -43,13 +43,15 @@ def room(rng: Generator, towards_camera: Floats) -> Sky:
     """Walls and a ceiling with up to seven lamps or windows, one of which may be the camera's flash."""
     walls = np.exp(noise(rng, SIDE, rng.uniform(15, 90)) * rng.uniform(0, 0.8))
     walls *= np.exp(rng.uniform(np.log(0.08), np.log(0.9))) / walls[_INSIDE].mean()
-    radiance, lamps = walls, rng.choice([1, 1, 1, 2, 2, 3, 3, 4, 5, 7])
+    radiance, lamps = walls, rng.choice([1, 1, 1, 1, 2, 2, 3, 4])
+    spotlit = rng.random() < 0.45
+    lamps, highest_deg, widest = (rng.integers(2, 8), 68, 18) if spotlit else (lamps, 86, 60)
     for lamp_index, share in enumerate(rng.dirichlet(np.full(lamps, 2.0))):
-        bearing, reach = rng.uniform(0, 2 * np.pi), np.cos(np.radians(rng.uniform(18, 86)))
+        bearing, reach = rng.uniform(0, 2 * np.pi), np.cos(np.radians(rng.uniform(18, highest_deg)))
         place = np.array([np.cos(bearing), np.sin(bearing)]) * reach
         if lamp_index == 0 and rng.random() < 0.12:
             place = towards_camera[:2] + rng.normal(0, 0.04, 2)
-        width = np.exp(rng.uniform(np.log(6), np.log(60)))
+        width = np.exp(rng.uniform(np.log(5), np.log(widest)))
         outline = (tuple((place + 1) * SIDE / 2), (width, width * rng.uniform(0.5, 1.5)), rng.uniform(0, 180))
         lamp = np.zeros((SIDE, SIDE), np.float32)
         if rng.random() < 0.5:

@@ -77,10 +77,10 @@ def pyramid(size: Size, posture: Posture, wall_in: float, blunt_in: float, bevel
 
 def gem(rng: Generator, diameter_in: float, height_in: float, flipped: bool) -> Mesh:
     """A lumpy bead with a flat bottom and a domed top."""
-    radius, waist = diameter_in / 2, height_in * rng.uniform(0.08, 0.48)
+    radius, waist = diameter_in / 2, height_in * rng.triangular(0.08, 0.42, 0.5)
     flat = radius * rng.uniform(0.45, 0.85) if waist > 0.25 * height_in else radius * rng.uniform(0.8, 0.95)
     under, dome = np.linspace(0, np.pi / 2, 4)[:-1], np.linspace(0, np.pi / 2, 8)
-    power = rng.uniform(0.8, 1.05)
+    power = rng.uniform(0.62, 1.05)
     radii = np.r_[0, flat * 0.97, flat + (radius - flat) * np.sin(under), radius * np.abs(np.cos(dome)) ** power]
     heights = np.r_[0, 0, waist * (1 - np.cos(under)), waist + (height_in - waist) * np.sin(dome) ** power]
     rings = _lathe(radii, heights)

@@ -77,7 +77,7 @@ def bead(rng: Generator) -> Thing:
             marks = solids.dots(at_height(holes, height), at_height(0 * holes, 1), rng.uniform(0.02, 0.04))
             parts.append((marks, Stuff(dye * 0.1)))
     else:
-        height = float(np.clip(rng.normal(0.345, 0.035), 0.25, 0.62 * diameter))
+        height = float(np.clip(rng.normal(0.345, 0.035), 0.25, 0.68 * diameter))
         stuff = _glass(rng, dye, height * rng.uniform(1, 3.2), _haze(rng, 0.58, 0.12))
         parts = [(solids.gem(rng, diameter, height, flipped=rng.random() < 0.2), stuff)]
     label: dict[str, str | float] = {"kind": "bead", "colour": colour, "diameter": diameter, "height": height}
