@@ -19,7 +19,7 @@ class BeadOutput:
     """Columns of the bead network's output. Lengths are inches in the close-up; classes are logits."""
 
     NETWORK = "bead"
-    WEIGHTS = (1.13, 3.11, -2.01)
+    WEIGHTS = (1.02, 3.68, -2.43)
     """Presence is this mix of the network's logit, the finder's mark and 1. `benchmarks.held_out` fits it."""
     SIDE_PX = 40
     MIDDLE_HEIGHT_IN = USUAL_BEAD_HEIGHT_IN / 2
@@ -37,7 +37,7 @@ class PyramidOutput:
     """Columns of the pyramid network's output. Lengths are inches in the close-up; classes are logits."""
 
     NETWORK = "pyramid"
-    WEIGHTS = (1.02, 5.78, -4.26)
+    WEIGHTS = (1.03, 4.46, -3.49)
     SIDE_PX = 64
     MIDDLE_HEIGHT_IN = 0.5
     PRESENT = 0
