@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tablecam.landscape import Bead, Pyramid
-from tablecam.pieces import Colour, Point, Point3
+from tablecam.pieces import POLITICIANS, Colour, Point, Point3
 from tablecam.reading import Reading
 from tablecam.rules.camps import Camps
 from tablecam.rules.measuring import Measurement
@@ -106,6 +106,23 @@ def _camps(reading: Reading, camps: Camps) -> Iterator[Shape]:
             yield Stroke([*corners, corners[0]], INKS[camp.colour])
 
 
+def _sways(reading: Reading, camps: Camps, notes: dict[str, str]) -> Iterator[Shape]:
+    """An arc on a voter for each colour that can sway it. Each colour keeps to its own quarter."""
+    for call in camps.close_calls:
+        yield Stroke(_on_table(reading, call.line), QUERY, 0.6)
+        notes[call.voter] = "~"
+    for sway in camps.swayable:
+        ring = _ring(
+            reading.piece(sway.voter).centre,
+            reading.bead_height / 2,
+            reading.bead_diameter / 2 + 0.13,
+            INKS[sway.by],
+            1.3,
+        )
+        start = 6 * POLITICIANS.index(sway.by)
+        yield replace(ring, points=ring.points[start : start + 6])
+
+
 def _line(reading: Reading, ids: tuple[str, str], ink: Ink, weight: float) -> Stroke:
     return Stroke([reading.top(reading.piece(id)) for id in ids], ink, weight)
 
@@ -135,12 +152,7 @@ def overlay(reading: Reading, ruling: Ruling | None = None, sways: bool = False)
     match ruling:
         case Camps():
             shapes += _camps(reading, ruling)
-            for sway in ruling.swayable * sways:
-                notes[sway.voter] = f"{notes.get(sway.voter, '')} {sway.by[0]}{sway.strength}".strip()
-            for call in ruling.close_calls * sways:
-                shapes.append(Stroke(_on_table(reading, call.line), QUERY, 0.6))
-            for voter in {call.voter for call in ruling.close_calls * sways}:
-                notes[voter] = f"{notes.get(voter, '')} ~".strip()
+            shapes += _sways(reading, ruling, notes) if sways else ()
         case Poll():
             shapes += _poll(reading, ruling, notes)
         case Measurement():

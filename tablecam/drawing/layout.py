@@ -8,7 +8,7 @@ from calibration.camera import Floats
 from tablecam.drawing.backdrop import Backdrop
 from tablecam.overlay import Ink, Label, Shape, Stroke, Wash
 
-WASH_OPACITY = 0.13
+WASH_OPACITY = 0.1
 _LONGEST_STRAIGHT_IN = 2
 _TURNS = np.radians([0, -45, 45, 180, -135, 135, -90, 90, -22, 22, -158, 158])
 _BEARINGS = np.tile(np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1), (3, 1))

@@ -5,7 +5,7 @@ import numpy as np
 from tablecam import annotate, find_camps
 from tablecam.drawing.backdrop import Backdrop
 from tablecam.drawing.layout import lay_out
-from tablecam.overlay import PALE, overlay
+from tablecam.overlay import INKS, PALE, overlay
 from tests.tables import bead, red_triangle, table
 
 
@@ -21,6 +21,14 @@ def test_a_camp_is_tinted_and_nothing_beyond_it():
     (x, y), (far_x, far_y) = Backdrop.of(reading).project(np.array([[13, 15, 0], [13, 19, 0]])).astype(int)
     assert tint[y, x, 0] > 15
     assert not tint[far_y, far_x].any()
+
+
+def test_a_swayable_voter_gets_an_arc_in_the_swayers_quarter():
+    reading = table(*red_triangle(), bead("1", 12, 12, "clear"))
+    camps = find_camps(reading)
+    [arc] = [shape for shape in overlay(reading, camps, sways=True) if shape not in overlay(reading, camps)]
+    assert arc.ink == INKS["red"]
+    assert all(12 <= x < 12.6 and 12 <= y < 12.6 for x, y, _ in arc.points)
 
 
 def test_every_piece_has_a_label_and_none_covers_another(sample):
