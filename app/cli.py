@@ -64,8 +64,9 @@ def scan(files: tuple[str, ...], as_json: bool, output: Path | None, **view: Any
         try:
             source = open_source(file, **view)
             reading = reading_of(source)
+            found = tablecam.find_camps(reading) if picture or not as_json else None
             if picture:
-                write_picture(tablecam.annotate(source, tablecam.find_camps(reading)), picture)
+                write_picture(tablecam.annotate(source, found), picture)
         except TablecamError as error:
             failed = True
             with tqdm.external_write_mode():
@@ -75,11 +76,8 @@ def scan(files: tuple[str, ...], as_json: bool, output: Path | None, **view: Any
             if as_json:
                 _print_json(reading.model_dump(mode="json") | {"file": file})
             else:
-                _print_words(
-                    [click.format_filename(file), *wording.summary(reading, tablecam.find_camps(reading))],
-                    reading,
-                    picture,
-                )
+                assert found
+                _print_words([click.format_filename(file), *wording.summary(reading, found)], reading, picture)
     sys.exit(int(failed))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from tablecam.landscape import Bead, Pyramid
-from tablecam.pieces import POLITICIANS, Colour, Point, Point3
+from tablecam.pieces import POLITICIANS, Colour, Point, Point3, ends
 from tablecam.reading import Reading
 from tablecam.rules.camps import Camps
 from tablecam.rules.measuring import Measurement
@@ -64,13 +64,16 @@ def _ring(centre: Point, height_in: float, radius_in: float, ink: Ink, weight: f
     return Stroke(points, ink, weight)
 
 
+def _halfway(one: Point3, other: Point3) -> Point3:
+    x, y, z = ((a + b) / 2 for a, b in zip(one, other, strict=True))
+    return (x, y, z)
+
+
 def middle(reading: Reading, piece: Bead | Pyramid) -> Point3:
     """About the middle of a piece's outline."""
     if isinstance(piece, Bead):
         return (piece.x, piece.y, reading.bead_height / 2)
-    tip, corner, _, opposite, _ = piece.vertices
-    x, y, z = ((2 * a + b + c) / 4 for a, b, c in zip(tip, corner, opposite, strict=True))
-    return (x, y, z)
+    return _halfway(*ends(piece.size, piece.posture, piece.centre, piece.heading or 0))
 
 
 def _outline(reading: Reading, piece: Bead | Pyramid) -> list[Stroke]:
@@ -139,9 +142,8 @@ def _poll(reading: Reading, poll: Poll, notes: dict[str, str]) -> Iterator[Shape
 
 def _measurement(reading: Reading, measured: Measurement) -> Iterator[Shape]:
     line = _line(reading, measured.between, QUERY if measured.close else WHITE, 1.5)
-    x, y, z = (sum(ends) / 2 for ends in zip(*line.points, strict=True))
     yield line
-    yield Label((x, y, z), 0.1, f"{measured.distance:.2f} in" + " ~" * measured.close, line.ink)
+    yield Label(_halfway(*line.points), 0.1, f"{measured.distance:.2f} in" + " ~" * measured.close, line.ink)
 
 
 def overlay(reading: Reading, ruling: Ruling | None = None, sways: bool = False) -> list[Shape]:

@@ -69,6 +69,13 @@ def vertices(size: Size, posture: Posture, centre: Point = (0, 0), heading_deg: 
     return [(centre[0] + x * cos - y * sin, centre[1] + x * sin + y * cos, z) for x, y, z in shape]
 
 
+def ends(size: Size, posture: Posture, centre: Point = (0, 0), heading_deg: float = 0) -> tuple[Point3, Point3]:
+    """The two ends of a pyramid's axis: its tip, and the middle of its base."""
+    tip, *base = vertices(size, posture, centre, heading_deg)
+    x, y, z = (sum(axis) / 4 for axis in zip(*base, strict=True))
+    return tip, (x, y, z)
+
+
 def footprint(size: Size, posture: Posture, centre: Point = (0, 0), heading_deg: float = 0) -> list[Point]:
     """The corners of what a pyramid covers on the table, counter-clockwise."""
     return [(x, y) for x, y, z in vertices(size, posture, centre, heading_deg) if z == 0]

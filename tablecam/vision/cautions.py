@@ -9,7 +9,7 @@ from calibration.camera import Floats, at_height
 from calibration.solve import Calibration
 from tablecam.errors import TablecamError
 from tablecam.vision.photo import Photo
-from tablecam.vision.placing import PlacedPyramids
+from tablecam.vision.placing import POLL_REACH_IN, PlacedPyramids
 
 LEAST_PX_PER_IN = 7
 GOOD_PX_PER_IN = 15
@@ -36,9 +36,9 @@ def _colours_at(photo: Photo, calibration: Calibration, spots_in: Floats) -> np.
     return photo.pixels[rows, columns]
 
 
-def check_readable(photo: Photo, calibration: Calibration) -> None:
+def check_readable(photo: Photo, px_per_in: float) -> None:
     """Refuse a view in which pieces cannot be told apart."""
-    if np.median(calibration.camera.px_per_in(spots_in_view(calibration)[0])) < LEAST_PX_PER_IN:
+    if px_per_in < LEAST_PX_PER_IN:
         raise TablecamError("the table is too small in the picture to show its beads: move closer or use more pixels")
     sample = np.ascontiguousarray(photo.pixels[::5, ::5])
     if cv2.absdiff(sample[..., 0], sample[..., 2]).max() < 4:
@@ -58,7 +58,7 @@ def cautions(photo: Photo, calibration: Calibration, pyramids: PlacedPyramids, w
         yield "The table is very dark in the picture, so pieces may be misread. Add light."
     if calibration.in_doubt:
         yield f"Not sure of the edges of this {calibration.table} table. Check its size, and the outline on the photo."
-    elif (spread := calibration.spread_in(middle, 5)[0]) > _WIDE_SPREAD_IN:
+    elif (spread := calibration.spread_in(middle, POLL_REACH_IN)[0]) > _WIDE_SPREAD_IN:
         yield f"This view fixes distances only to about {2 * spread:.2f} in. Get all four edges in the picture."
     if not width_known:
         yield "This view does not show which side of the table is the longer. Take it from a corner or from higher up."

@@ -6,17 +6,16 @@ import numpy as np
 
 from calibration.camera import Camera, Floats, at_height
 from calibration.solve import Calibration, Uprights
-from tablecam.pieces import USUAL_BEAD_DIAMETER_IN, USUAL_BEAD_HEIGHT_IN, Posture, vertices
+from tablecam.pieces import USUAL_BEAD_DIAMETER_IN, USUAL_BEAD_HEIGHT_IN, Posture, ends
 from tablecam.vision.networks import SHAPES, BeadOutput, PyramidOutput, shares
 from tablecam.vision.sightings import Sightings
 
-_SOLIDS = np.array([vertices(size, posture) for posture, size in SHAPES])
-_ENDS = np.stack([_SOLIDS[:, 0], _SOLIDS[:, 1:].mean(1)], axis=1)
+_ENDS = np.array([ends(size, posture) for posture, size in SHAPES])
 """The tip and the middle of the base (shapes, 2, 3), at the origin with heading 0."""
 _STANDING = np.array([posture is Posture.STANDING for posture, _ in SHAPES])
 _RADII_IN = np.array([size.base_in for _, size in SHAPES]) * np.where(_STANDING, 0.5, 0.38)
 
-_POLL_REACH_IN = 5
+POLL_REACH_IN = 5
 _SPREAD_PER_MISS = 0.8
 """The standard deviation along one axis of a point that misses by 1 on average."""
 _BEAD_HEIGHT_SPREAD_IN = 0.02
@@ -36,7 +35,7 @@ class Placed:
 
     def errors_in(self, calibration: Calibration) -> Floats:
         """The 95% error that each adds to a distance. The two ends of a distance share the camera's part."""
-        stretch = calibration.spread_in(self.tops_in, _POLL_REACH_IN)
+        stretch = calibration.spread_in(self.tops_in, POLL_REACH_IN)
         return 2 * np.sqrt(self.spreads_in**2 + stretch**2 / 2 + calibration.parallax_spread_in(self.tops_in) ** 2)
 
 
@@ -76,16 +75,16 @@ def place_beads(sightings: Sightings, camera: Camera) -> PlacedBeads:
 
 def place_pyramids(sightings: Sightings, camera: Camera) -> PlacedPyramids:
     """Try every size and posture on the two ends that were seen, and weigh each fit with what the network thought."""
-    ends = camera.locate(sightings.points_px[:, None], _ENDS[..., 2]) @ np.array([1, 1j])
-    axes = ends[..., 0] - ends[..., 1]
+    seen = camera.locate(sightings.points_px[:, None], _ENDS[..., 2]) @ np.array([1, 1j])
+    axes = seen[..., 0] - seen[..., 1]
     aims = axes / np.maximum(np.abs(axes), 1e-9)
     strains = np.abs(np.abs(axes) - (_ENDS[:, 0, 0] - _ENDS[:, 1, 0]))
     slack = np.hypot(2 * np.linalg.norm(sightings.misses_in, axis=1), 0.1)[:, None]
     shapes = shares(sightings.said[:, PyramidOutput.SHAPE] - 1.5 * np.log1p((strains / slack) ** 2))
 
-    each, best = np.arange(len(ends)), shapes.argmax(1)
+    each, best = np.arange(len(seen)), shapes.argmax(1)
     trust = sightings.misses_in**-2
-    centres = ((ends - aims[..., None] * _ENDS[..., 0])[each, best] * trust).sum(1) / trust.sum(1)
+    centres = ((seen - aims[..., None] * _ENDS[..., 0])[each, best] * trust).sum(1) / trust.sum(1)
     tips = centres + aims[each, best] * _ENDS[best, 0, 0]
     tips_in = np.stack([tips.real, tips.imag, _ENDS[best, 0, 2]], axis=1)
     cosines, sines = sightings.said[:, PyramidOutput.FACE].T

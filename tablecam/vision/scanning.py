@@ -70,9 +70,9 @@ def scan(
     """
     size, photo = _size(table), Photo.open(path)
     calibration = _calibrate(photo, size, corners)
-    check_readable(photo, calibration)
     camera, (spots, _) = calibration.camera, spots_in_view(calibration)
     px_per_in = float(np.median(camera.px_per_in(spots)))
+    check_readable(photo, px_per_in)
     fine = Reduced(photo.pixels).by(px_per_in / CLOSE_UP_PX_PER_IN)
     maybe_beads, maybe_pyramids = _candidates(fine.by(px_per_in / OVERHEAD_PX_PER_IN), camera, spots)
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from calibration.camera import Floats, at_height
-from tablecam.pieces import Colour, Posture, Size, vertices
+from tablecam.pieces import Colour, Posture, Size, ends
 from tablecam.vision.candidates import find_candidates, overhead_of
 from tablecam.vision.networks import FINDER_CELL_PX, SHAPES, BeadOutput, Network, PyramidOutput
 from tablecam.vision.views import OVERHEAD_HEIGHT_IN, OVERHEAD_PX_PER_IN, CloseUps, Overhead, Reduced, overhead_input
@@ -23,8 +23,8 @@ def _ends_in(label: Label) -> Floats:
     """A pyramid's tip and the middle of its base; for anything else, its middle twice."""
     if label["kind"] != "pyramid":
         return np.array([[label["x"], label["y"], label["height"] / 2]] * 2)
-    tip, *base = vertices(Size(label["size"]), Posture(label["posture"]), (label["x"], label["y"]), label["heading"])
-    return np.array([tip, np.mean(base, axis=0)])
+    centre = (label["x"], label["y"])
+    return np.array(ends(Size(label["size"]), Posture(label["posture"]), centre, label["heading"]))
 
 
 def _turn(angles: Floats) -> Floats:
@@ -107,19 +107,19 @@ class Teacher:
     def for_bead(self, rng: Generator, finder: Network) -> Lessons:
         """Close-ups, and for each: present, colour, middle (2), diameter, height."""
         picture = self.picture(rng)
-        looks, nearest, ends, present = self._looks(rng, picture, finder, "bead", 0.32)
+        looks, nearest, points, present = self._looks(rng, picture, finder, "bead", 0.32)
         facts = np.array(
             [
                 (list(Colour).index(label.get("colour", "clear")), label.get("diameter", 0), label.get("height", 0))
                 for label in self.patch.labels
             ]
         )[nearest]
-        return looks.cut(picture, BeadOutput.SIDE_PX), np.c_[present, facts[:, 0], ends[:, 0], facts[:, 1:]]
+        return looks.cut(picture, BeadOutput.SIDE_PX), np.c_[present, facts[:, 0], points[:, 0], facts[:, 1:]]
 
     def for_pyramid(self, rng: Generator, finder: Network) -> Lessons:
         """Close-ups, and for each: present, colour, shape, ends (4), face (2)."""
         picture, camera = self.picture(rng), self.patch.camera
-        looks, nearest, ends, present = self._looks(rng, picture, finder, "pyramid", 0.48)
+        looks, nearest, points, present = self._looks(rng, picture, finder, "pyramid", 0.48)
         facts = np.array(
             [
                 (list(Colour).index(label["colour"]), SHAPES.index((label["posture"], label["size"])), label["heading"])
@@ -130,5 +130,5 @@ class Teacher:
         )[nearest]
         bearings, senses = looks.bearings(camera)
         faces = 4 * senses * (np.radians(facts[:, 2]) - bearings)
-        wanted = np.c_[present, facts[:, :2], ends.reshape(-1, 4), np.cos(faces), np.sin(faces)]
+        wanted = np.c_[present, facts[:, :2], points.reshape(-1, 4), np.cos(faces), np.sin(faces)]
         return looks.cut(picture, PyramidOutput.SIDE_PX), wanted
