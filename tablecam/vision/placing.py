@@ -61,11 +61,11 @@ def _slant(camera: Camera, points_in: Floats) -> Floats:
     return np.sqrt((1 + np.sin(np.radians(camera.elevation_deg(points_in))) ** -2) / 2)
 
 
-def place_beads(sightings: Sightings, camera: Camera) -> PlacedBeads:
-    """A game's beads are alike, so all get the typical height."""
+def place_beads(sightings: Sightings, camera: Camera, size_in: tuple[float, float] | None = None) -> PlacedBeads:
+    """A game's beads are alike, so all get one height and diameter: those given, or else the typical ones."""
     sizes = sightings.said[sightings.chances > 0.5][:, [BeadOutput.HEIGHT, BeadOutput.DIAMETER]]
     typical = np.median(sizes, axis=0) if len(sizes) else (USUAL_BEAD_HEIGHT_IN, USUAL_BEAD_DIAMETER_IN)
-    height, diameter = np.clip(typical, (0.05, 0.3), (0.6, 1.2)).tolist()
+    height, diameter = size_in or np.clip(typical, (0.05, 0.3), (0.6, 1.2)).tolist()
     centres = camera.locate(sightings.middles_px, height / 2)
     tops = at_height(centres, height)
     spreads = np.hypot(_SPREAD_PER_MISS * sightings.misses_in[:, 0] * _slant(camera, tops), _BEAD_HEIGHT_SPREAD_IN / 2)

@@ -12,12 +12,12 @@ from calibration.camera import Camera, Floats, at_height
 from calibration.solve import Calibration
 from calibration.table_size import TableSize
 from tablecam.errors import TablecamError
-from tablecam.landscape import Table
+from tablecam.landscape import Landscape, Table
 from tablecam.pieces import CARD_TABLE_IN, Point
 from tablecam.reading import Reading, first_fault
 from tablecam.vision.candidates import Candidates, find_candidates, overhead_of
 from tablecam.vision.cautions import cautions, check_readable, spots_in_view
-from tablecam.vision.listing import list_pieces
+from tablecam.vision.listing import Listing, list_pieces
 from tablecam.vision.networks import BeadOutput, PyramidOutput, shipped
 from tablecam.vision.photo import Photo
 from tablecam.vision.placing import place_beads, place_pyramids, uprights_among
@@ -33,7 +33,11 @@ class Scan:
 
     reading: Reading
     photo: Photo
-    camera: Camera
+    calibration: Calibration
+
+    @property
+    def camera(self) -> Camera:
+        return self.calibration.camera
 
 
 def _calibrate(photo: Photo, table: TableSize, corners_px: Sequence[Point] | None) -> Calibration:
@@ -61,14 +65,14 @@ def _size(table: TableSize | str | None) -> TableSize:
 
 
 def scan(
-    path: str | PathLike[str], table: TableSize | str | None = None, corners: Sequence[Point] | None = None
+    path: str | PathLike[str] | Photo, table: TableSize | str | None = None, corners: Sequence[Point] | None = None
 ) -> Scan:
     """Find the pale and every piece in a photo.
 
     `table` is its size, such as "34x34" or "86x86cm"; without it a card table is assumed, and the reading says so.
     `corners` are four pixels in order round the table, the first two along its width; without them they are found.
     """
-    size, photo = _size(table), Photo.open(path)
+    size, photo = _size(table), path if isinstance(path, Photo) else Photo.open(path)
     calibration = _calibrate(photo, size, corners)
     camera, (spots, _) = calibration.camera, spots_in_view(calibration)
     px_per_in = float(np.median(camera.px_per_in(spots)))
@@ -89,7 +93,7 @@ def scan(
     solved_px = calibration.corners_px.round(1).tolist()
     try:
         reading = Reading(
-            file=fspath(path),
+            file=None if isinstance(path, Photo) else fspath(path),
             table=Table(width=size.width_in, depth=size.depth_in, corners=solved_px, assumed=table is None),
             bead_height=round(beads.height_in, 3),
             bead_diameter=round(beads.diameter_in, 2),
@@ -100,4 +104,18 @@ def scan(
         )
     except ValidationError as error:
         raise TablecamError(f"the table holds more than a game does: {first_fault(error)}") from error
-    return Scan(reading, photo, camera)
+    return Scan(reading, photo, calibration)
+
+
+def read_patch(photo: Photo, calibration: Calibration, spots_in: Floats, known: Landscape) -> Listing:
+    """The pieces round some table points (n, 3), with the camera already solved and beads like those of `known`."""
+    camera = calibration.camera
+    px_per_in = float(np.median(camera.px_per_in(spots_in)))
+    fine = Reduced(photo.pixels).by(px_per_in / CLOSE_UP_PX_PER_IN)
+    candidates = _candidates(fine.by(px_per_in / OVERHEAD_PX_PER_IN), camera, spots_in)
+    beads, pyramids = (
+        look_again(look(output, fine, camera, spots).distinct(camera), fine, camera)
+        for output, spots in zip((BeadOutput, PyramidOutput), candidates, strict=True)
+    )
+    size_in = (known.bead_height, known.bead_diameter)
+    return list_pieces(place_beads(beads, camera, size_in), place_pyramids(pyramids, camera), calibration)
