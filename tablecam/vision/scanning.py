@@ -21,7 +21,7 @@ from tablecam.vision.listing import Listing, list_pieces
 from tablecam.vision.networks import BeadOutput, PyramidOutput, shipped
 from tablecam.vision.photo import Photo
 from tablecam.vision.placing import place_beads, place_pyramids, uprights_among
-from tablecam.vision.sightings import look, look_again
+from tablecam.vision.sightings import Output, look, look_again
 from tablecam.vision.views import CLOSE_UP_PX_PER_IN, OVERHEAD_HEIGHT_IN, OVERHEAD_PX_PER_IN, Reduced
 
 _MARGIN_IN = 1.0
@@ -113,9 +113,10 @@ def read_patch(photo: Photo, calibration: Calibration, spots_in: Floats, known: 
     px_per_in = float(np.median(camera.px_per_in(spots_in)))
     fine = Reduced(photo.pixels).by(px_per_in / CLOSE_UP_PX_PER_IN)
     candidates = _candidates(fine.by(px_per_in / OVERHEAD_PX_PER_IN), camera, spots_in)
+    outputs: tuple[Output, Output] = (BeadOutput, PyramidOutput)
     beads, pyramids = (
         look_again(look(output, fine, camera, spots).distinct(camera), fine, camera)
-        for output, spots in zip((BeadOutput, PyramidOutput), candidates, strict=True)
+        for output, spots in zip(outputs, candidates, strict=True)
     )
     size_in = (known.bead_height, known.bead_diameter)
     return list_pieces(place_beads(beads, camera, size_in), place_pyramids(pyramids, camera), calibration)
