@@ -2,7 +2,9 @@
 
 import math
 from collections import Counter
-from typing import Annotated, Self
+from collections.abc import Iterable
+from itertools import count
+from typing import Annotated, Self, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, computed_field, model_validator
 
@@ -48,6 +50,13 @@ class Piece(Value):
     def centre(self) -> Point:
         return (self.x, self.y)
 
+    def but(self, **changes: object) -> Self:
+        """This piece with some fields changed. It no longer has a place in any picture."""
+        return self.model_copy(update={"pixel": None} | changes)
+
+
+AnyPiece = TypeVar("AnyPiece", bound=Piece)
+
 
 class Bead(Piece):
     """A voter."""
@@ -77,6 +86,10 @@ class Pyramid(Piece):
         """The tip, then the corners of the base."""
         return vertices(self.size, self.posture, self.centre, self.heading or 0)
 
+    @property
+    def lying(self) -> bool:
+        return self.posture is Posture.LYING
+
     @computed_field  # type: ignore[prop-decorator]
     @property
     def tip(self) -> Point3:
@@ -85,7 +98,30 @@ class Pyramid(Piece):
 
     @property
     def description(self) -> str:
-        return f"{self.size.name.lower()} {self.colour} {'stance' if self.posture is Posture.STANDING else 'position'}"
+        return f"{self.size.name.lower()} {self.colour} {'position' if self.lying else 'stance'}"
+
+
+class Change(Value):
+    """Pieces that are new or altered, each as it now is, and the ids of those that have left the table."""
+
+    beads: tuple[Bead, ...] = ()
+    pyramids: tuple[Pyramid, ...] = ()
+    removed: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, *pieces: Bead | Pyramid, removed: Iterable[str] = ()) -> Self:
+        beads, pyramids = [p for p in pieces if isinstance(p, Bead)], [p for p in pieces if isinstance(p, Pyramid)]
+        return cls(beads=tuple(beads), pyramids=tuple(pyramids), removed=tuple(removed))
+
+    @property
+    def pieces(self) -> tuple[Bead | Pyramid, ...]:
+        return self.pyramids + self.beads
+
+
+def _updated(pieces: tuple[AnyPiece, ...], new: tuple[AnyPiece, ...], removed: tuple[str, ...]) -> tuple[AnyPiece, ...]:
+    if not new and not removed:
+        return pieces
+    return tuple(({each.id: each for each in pieces if each.id not in removed} | {p.id: p for p in new}).values())
 
 
 class Landscape(Value):
@@ -99,9 +135,9 @@ class Landscape(Value):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        for colour, count in Counter(pyramid.colour for pyramid in self.pyramids).items():
-            if count > MOST_PYRAMIDS_OF_A_COLOUR:
-                raise ValueError(f"{count} {colour} pyramids is more than the limit of {MOST_PYRAMIDS_OF_A_COLOUR}")
+        for colour, number in Counter(pyramid.colour for pyramid in self.pyramids).items():
+            if number > MOST_PYRAMIDS_OF_A_COLOUR:
+                raise ValueError(f"{number} {colour} pyramids is more than the limit of {MOST_PYRAMIDS_OF_A_COLOUR}")
         ids = Counter(piece.id.casefold() for piece in self.pieces)
         for piece in self.pieces:
             if ids[piece.id.casefold()] > 1:
@@ -114,10 +150,33 @@ class Landscape(Value):
     def pieces(self) -> tuple[Bead | Pyramid, ...]:
         return self.beads + self.pyramids
 
+    def after(self, change: Change) -> Self:
+        """This landscape with a change made. The result is not checked."""
+        beads = _updated(self.beads, change.beads, change.removed)
+        return self.model_copy(
+            update={"beads": beads, "pyramids": _updated(self.pyramids, change.pyramids, change.removed)}
+        )
+
+    def bare(self) -> "Landscape":
+        """The table and the pieces alone, checked, with nothing that belongs to one picture."""
+        return Landscape(
+            table=self.table.model_copy(update={"corners": None}),
+            bead_height=self.bead_height,
+            bead_diameter=self.bead_diameter,
+            beads=tuple(bead.but() for bead in self.beads),
+            pyramids=tuple(pyramid.but() for pyramid in self.pyramids),
+        )
+
+    def unused_id(self, colour: Colour | None = None) -> str:
+        """The first free id for a pyramid of this colour, or with none for a bead."""
+        taken = {piece.id.upper() for piece in self.pieces}
+        return next(id for n in count(1) if (id := f"{colour[0].upper() if colour else ''}{n}") not in taken)
+
     def piece(self, id: str) -> Bead | Pyramid:
         """The piece with this id, in either case."""
+        wanted = id.strip().casefold()
         for piece in self.pieces:
-            if piece.id.casefold() == id.strip().casefold():
+            if piece.id.casefold() == wanted:
                 return piece
         raise TablecamError(f"there is no piece {id}; {self._pyramid_ids}, and there are {len(self.beads)} beads")
 
@@ -125,6 +184,12 @@ class Landscape(Value):
         piece = self.piece(id)
         if not isinstance(piece, Pyramid):
             raise TablecamError(f"{piece.id} is a bead, not a pyramid; {self._pyramid_ids}")
+        return piece
+
+    def bead(self, id: str) -> Bead:
+        piece = self.piece(id)
+        if not isinstance(piece, Bead):
+            raise TablecamError(f"{piece.id} is a pyramid, not a voter")
         return piece
 
     @property

@@ -7,6 +7,7 @@ Point = tuple[float, float]
 Point3 = tuple[float, float, float]
 
 CARD_TABLE_IN = 34
+DIE_SIDES = 6
 USUAL_BEAD_HEIGHT_IN = 0.35
 USUAL_BEAD_DIAMETER_IN = 0.7
 

@@ -1,12 +1,14 @@
 """Camps, and the voters that each politician could try to sway (rulings 12, 13 and 26)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
+from tablecam.game.terms import Call
 from tablecam.landscape import Landscape, Value
 from tablecam.pieces import POLITICIANS, Colour
-from tablecam.rules.triangles import Flags, Triangles
+from tablecam.rules.triangles import Triangles
 
 
 class Camp(Value):
@@ -46,46 +48,57 @@ class Camps(Value):
     close_calls: tuple[CloseCall, ...]
 
 
-def _close_calls(triangles: Triangles, matters: Flags, colour: Colour, ids: list[str]) -> Iterator[CloseCall]:
+def _least_strengths(triangles: Triangles) -> np.ndarray:
+    """For each voter, the strongest triangle that is round it beyond doubt."""
+    return (triangles.strengths[:, None] * triangles.surely_inside).max(0, initial=0)
+
+
+def close_calls_of(colour: Colour, triangles: Triangles, own: bool = True) -> Iterator[CloseCall]:
+    """The sides that could alter a sway's strength and, with `own`, those that could alter a camp."""
+    stronger = triangles.strengths[:, None] > _least_strengths(triangles)
+    matters = np.where(triangles.of_colour(colour), own, stronger)
     triangle, side, voter = np.nonzero(triangles.close_sides & matters[:, None])
     ends = np.sort([triangles.corners[triangle, side], triangles.corners[triangle, (side + 1) % 3]], axis=0)
     for index, start, end in sorted(set(zip(voter.tolist(), *ends.tolist(), strict=True))):
         yield CloseCall(
             colour=colour,
-            voter=ids[index],
+            voter=triangles.beads[index].id,
             line=(triangles.stances[start].id, triangles.stances[end].id),
             margin_in=round(triangles.gaps_in[start, end, index], 4),
             error_in=round(triangles.errors_in[start, end, index], 4),
         )
 
 
-def find_camps(landscape: Landscape) -> Camps:
-    """Rule on every triangle of every colour."""
-    camps: list[Camp] = []
-    swayable: list[Swayable] = []
-    close_calls: list[CloseCall] = []
-    ids = [bead.id for bead in landscape.beads]
-    named = np.array(ids, object)
-    for colour in POLITICIANS:
-        triangles = Triangles.of(landscape, colour)
-        own = np.array([bead.colour is colour for bead in landscape.beads], bool)
-        members, sure = triangles.inside & own, triangles.surely_inside
-        for triangle in np.flatnonzero(members.any(1)).tolist():
-            voters, close = tuple(named[members[triangle]]), tuple(named[members[triangle] & ~sure[triangle]])
-            camps.append(Camp(colour=colour, cornerstones=triangles.ids(triangle), voters=voters, close=close))
+def swayable_by(colour: Colour, triangles: Triangles) -> list[Swayable]:
+    if not len(triangles.corners):
+        return []
+    strengths = triangles.strengths[:, None]
+    close = (_least_strengths(triangles) < (strengths * triangles.perhaps_inside).max(0)).tolist()
+    best = ((2 * strengths + triangles.surely_inside) * triangles.inside).argmax(0).tolist()
+    strongest = triangles.strongest.tolist()
+    return [
+        Swayable(by=colour, voter=bead.id, strength=strongest[n], cornerstones=triangles.ids(best[n]), close=close[n])
+        for n, bead in enumerate(triangles.beads)
+        if strongest[n] and bead.colour is not colour
+    ]
 
-        strengths = triangles.strengths[:, None]
-        least, most = ((strengths * held).max(0, initial=0) for held in (sure, triangles.perhaps_inside))
-        for voter in np.flatnonzero(triangles.inside.any(0) & ~own).tolist():
-            best = int(((2 * strengths[:, 0] + sure[:, voter]) * triangles.inside[:, voter]).argmax())
-            swayable.append(
-                Swayable(
-                    by=colour,
-                    voter=ids[voter],
-                    strength=int(strengths[best, 0]),
-                    cornerstones=triangles.ids(best),
-                    close=bool(least[voter] < most[voter]),
-                )
-            )
-        close_calls += _close_calls(triangles, own | (strengths > least), colour, ids)
-    return Camps(camps=tuple(camps), swayable=tuple(swayable), close_calls=tuple(close_calls))
+
+def camps_of(colour: Colour, triangles: Triangles) -> Iterator[Camp]:
+    own = triangles.of_colour(colour)
+    ids = [bead.id for bead in compress(triangles.beads, own)]
+    members = triangles.inside[:, own]
+    held = np.flatnonzero(members.any(1))
+    doubted = members & ~triangles.surely_inside[:, own]
+    for triangle, inside, close in zip(held.tolist(), members[held].tolist(), doubted[held].tolist(), strict=True):
+        voters, unsure = tuple(compress(ids, inside)), tuple(compress(ids, close))
+        yield Camp(colour=colour, cornerstones=triangles.ids(triangle), voters=voters, close=unsure)
+
+
+def find_camps(landscape: Landscape, calls: Sequence[Call] = ()) -> Camps:
+    """Rule on every triangle of every colour. `calls` are those of a game that were settled by hand."""
+    each = [(colour, Triangles.of(landscape, colour, calls)) for colour in POLITICIANS]
+    return Camps(
+        camps=tuple(camp for own in each for camp in camps_of(*own)),
+        swayable=tuple(sway for own in each for sway in swayable_by(*own)),
+        close_calls=tuple(call for own in each for call in close_calls_of(*own)),
+    )

@@ -3,8 +3,8 @@
 import math
 
 from tablecam.landscape import Bead, Landscape, Pyramid, Value, error_between
+from tablecam.pieces import DIE_SIDES
 
-DIE_SIDES = 6
 EXACT_IN = 1e-7
 """Lengths that differ by less than this are equal: it absorbs rounding in the arithmetic."""
 

@@ -1,33 +1,25 @@
 """Taking a poll (rulings 7, 8, 10 and 26)."""
 
 import math
+from collections.abc import Sequence
 from random import Random, SystemRandom
 
 import numpy as np
 
+from tablecam.game.terms import Call, Reach, RulerCall
 from tablecam.landscape import Landscape, Pyramid, Value
-from tablecam.pieces import Colour
-from tablecam.rules.measuring import DIE_SIDES, Measurement, measure_pieces
+from tablecam.pieces import DIE_SIDES, Colour
+from tablecam.rules.measuring import Measurement, measure_pieces
 from tablecam.rules.triangles import Flags, Triangles
 
 
-class PolledVoter(Value):
-    """A committed voter in range, and its roll. It has an opinion when `die` is at least `needs`."""
+class PolledVoter(Reach):
+    """A committed voter in range, and its roll."""
 
-    id: str
-    colour: Colour
-    distance: float
-    error_in: float
-    margin_in: float
-    needs: int
-    weight: int
     die: int
     opinion: bool
-    close: bool
-    """Either `needs` or `weight` is too close to call."""
     opinion_close: bool
     """The distance is within its error of the die that fell, so a ruler could change the opinion."""
-    weight_close: bool
 
 
 class Poll(Value):
@@ -39,45 +31,67 @@ class Poll(Value):
     """Committed voters that are out of range by less than the measuring error. They get no die."""
 
 
-def _in_own_camp(landscape: Landscape, conviction: Pyramid) -> tuple[Flags, Flags]:
+def _in_own_camp(triangles: Triangles, conviction: Pyramid) -> tuple[Flags, Flags]:
     """For each voter: is it in a camp with this cornerstone, and is that too close to call?"""
-    triangles = Triangles.of(landscape, conviction.colour)
     cornered = np.array([stance.id == conviction.id for stance in triangles.stances], bool)[triangles.corners].any(1)
-    own = np.array([bead.colour is conviction.colour for bead in landscape.beads], bool)
+    own = triangles.of_colour(conviction.colour)
     inside, surely, perhaps = (
         held[cornered].any(0) & own for held in (triangles.inside, triangles.surely_inside, triangles.perhaps_inside)
     )
     return inside, perhaps & ~surely
 
 
-def take_poll(landscape: Landscape, pyramid: str, dice: Random | None = None) -> Poll:
-    """Poll the pyramid with this id. The dice are the system's unless a seeded `Random` is given."""
-    conviction, dice = landscape.pyramid(pyramid), dice or SystemRandom()
-    double, double_close = _in_own_camp(landscape, conviction)
-    voters, borderline = [], []
+def canvass(
+    landscape: Landscape,
+    conviction: Pyramid,
+    triangles: Triangles,
+    as_printed: bool = False,
+    calls: Sequence[Call] = (),
+) -> tuple[list[Reach], list[Measurement]]:
+    """The voters in range, nearest first, and those out of it by less than the error. `triangles` are its colour's."""
+    double, double_close = _in_own_camp(triangles, conviction)
+    settled = {call.voter: call for call in calls if isinstance(call, RulerCall) and call.pyramid == conviction.id}
+    voters, borderline, (x, y, _) = [], [], conviction.tip
     for index, bead in enumerate(landscape.beads):
-        if bead.colour is Colour.CLEAR:
+        furthest_in = DIE_SIDES + 0.001 + bead.error_in + conviction.error_in
+        if bead.colour is Colour.CLEAR or math.hypot(bead.x - x, bead.y - y) > furthest_in:
             continue
-        measured = measure_pieces(landscape, conviction, bead)
-        if measured.distance < DIE_SIDES:
-            die = dice.randint(1, DIE_SIDES)
+        measured, call = measure_pieces(landscape, conviction, bead), settled.get(bead.id)
+        inches = call.inches + (-0.5 if call.under else 0.5) if call else measured.distance
+        if inches < DIE_SIDES or (as_printed and inches == DIE_SIDES):
             voters.append(
-                PolledVoter(
+                Reach(
                     id=bead.id,
                     colour=bead.colour,
                     distance=measured.distance,
-                    error_in=measured.error_in,
+                    error_in=0 if call else measured.error_in,
                     margin_in=measured.margin_in,
-                    needs=math.floor(measured.distance) + 1,
+                    needs=1 if as_printed else math.floor(inches) + 1,
+                    up_to=math.ceil(inches) - 1 if as_printed else DIE_SIDES,
                     weight=2 if double[index] else 1,
-                    die=die,
-                    opinion=measured.distance < die,
-                    close=measured.close or bool(double_close[index]),
-                    opinion_close=measured.close and abs(measured.distance - die) < measured.error_in,
+                    close=(measured.close and not call) or bool(double_close[index]),
                     weight_close=bool(double_close[index]),
                 )
             )
-        elif measured.close:
+        elif measured.close and not call:
             borderline.append(measured)
-    nearest_first = tuple(sorted(voters, key=lambda voter: voter.distance))
-    return Poll(pyramid=conviction.id, voters=nearest_first, borderline=tuple(borderline))
+    return sorted(voters, key=lambda voter: voter.distance), borderline
+
+
+def hangs_on_a_ruler(voter: Reach, die: int) -> bool:
+    """Whether the distance is within its error of the die that fell."""
+    return voter.margin_in < voter.error_in and abs(voter.distance - die) < voter.error_in
+
+
+def take_poll(landscape: Landscape, pyramid: str, dice: Random | None = None) -> Poll:
+    """Poll the pyramid with this id. The dice are the system's unless a seeded `Random` is given."""
+    conviction, dice = landscape.pyramid(pyramid), dice or SystemRandom()
+    voters, borderline = canvass(landscape, conviction, Triangles.of(landscape, conviction.colour))
+    in_range = {voter.id for voter in voters}
+    faces = {bead.id: dice.randint(1, DIE_SIDES) for bead in landscape.beads if bead.id in in_range}
+    polled = (
+        PolledVoter(**vars(voter), die=die, opinion=voter.has_opinion(die), opinion_close=hangs_on_a_ruler(voter, die))
+        for voter in voters
+        for die in [faces[voter.id]]
+    )
+    return Poll(pyramid=conviction.id, voters=tuple(polled), borderline=tuple(borderline))

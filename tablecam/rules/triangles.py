@@ -1,13 +1,16 @@
 """Every triangle of one politician's stances, and which voters each holds (ruling 12)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tablecam.landscape import Landscape, Pyramid
-from tablecam.pieces import Colour, Posture
+from tablecam.game.terms import Call, ThreadCall
+from tablecam.landscape import Bead, Landscape, Pyramid
+from tablecam.pieces import Colour
 from tablecam.rules.measuring import EXACT_IN
 
 Flags = NDArray[np.bool_]
@@ -16,9 +19,10 @@ Lengths = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Triangles:
-    """`corners` (triangles, 3) index `stances`. Side k of a triangle runs from its corner k to the next."""
+    """`corners` (triangles, 3) index `stances`, counter-clockwise. Side k runs from corner k to the next."""
 
-    stances: list[Pyramid]
+    stances: Sequence[Pyramid]
+    beads: Sequence[Bead]
     corners: NDArray[np.intp]
     inside: Flags
     """(triangles, voters), by the recorded map."""
@@ -29,10 +33,15 @@ class Triangles:
     errors_in: Lengths
 
     @classmethod
-    def of(cls, landscape: Landscape, colour: Colour) -> "Triangles":
-        stances = [each for each in landscape.pyramids if each.colour is colour and each.posture is Posture.STANDING]
+    def of(cls, landscape: Landscape, colour: Colour, calls: Sequence[Call] = ()) -> "Triangles":
+        stances = [each for each in landscape.pyramids if each.colour is colour and not each.lying]
+        return cls.among(stances, landscape.beads, calls)
+
+    @classmethod
+    def among(cls, stances: Sequence[Pyramid], beads: Sequence[Bead], calls: Sequence[Call] = ()) -> "Triangles":
+        """`calls` that a thread has settled overrule the map (ruling 26)."""
         starts = np.array([complex(*stance.centre) for stance in stances], complex)
-        voters = np.array([complex(*bead.centre) for bead in landscape.beads], complex)
+        voters = np.array([complex(*bead.centre) for bead in beads], complex)
         lines = starts - starts[:, None]
         lengths = np.maximum(np.abs(lines), EXACT_IN)
         # Each voter as seen along each line: the real part is how far along, the imaginary how far to the left.
@@ -40,31 +49,44 @@ class Triangles:
         along = np.clip(seen.real / lengths[..., None], 0, 1)
         gaps = np.abs(seen - along * lengths[..., None])
         own = np.array([stance.error_in for stance in stances], float)
-        errors = np.hypot(
-            (1 - along) * own[:, None, None] + along * own[:, None], [b.error_in for b in landscape.beads]
-        )
+        errors = np.hypot((1 - along) * own[:, None, None] + along * own[:, None], [b.error_in for b in beads])
+        lefts, numbers = seen.imag.copy(), {stance.id: number for number, stance in enumerate(stances)}
+        for call in calls:
+            if isinstance(call, ThreadCall) and numbers.keys() >= set(call.line):
+                (one, other), voter = (numbers[id] for id in call.line), [bead.id for bead in beads].index(call.voter)
+                lefts[[one, other], [other, one], voter] = (1, -1) if call.left else (-1, 1)
+                errors[[one, other], [other, one], voter] = 0
 
         corners = np.array(list(combinations(range(len(stances)), 3)), np.intp).reshape(-1, 3)
         first, second, third = corners.T
         turn = (lines[first, third] * lines[first, second].conj()).imag
         real = np.abs(turn) > EXACT_IN
-        corners, sense = corners[real], np.sign(turn[real])[:, None, None]
+        corners = np.where((turn > 0)[:, None], corners, corners[:, ::-1])[real]
         following = np.roll(corners, -1, axis=1)
-        inside = (seen.imag[corners, following] * sense >= -EXACT_IN).all(1)
-        return cls(stances, corners, inside, (gaps < errors)[corners, following], gaps, errors)
+        inside = (lefts >= -EXACT_IN)[corners, following].all(1)
+        return cls(stances, beads, corners, inside, (gaps < errors)[corners, following], gaps, errors)
 
-    @property
+    @cached_property
     def strengths(self) -> NDArray[np.intp]:
         return np.array([stance.size for stance in self.stances], np.intp)[self.corners].sum(1)
 
-    @property
+    @cached_property
+    def strongest(self) -> NDArray[np.intp]:
+        """For each voter, the strength of the strongest triangle round it, or 0."""
+        return (self.strengths[:, None] * self.inside).max(0, initial=0)
+
+    @cached_property
     def surely_inside(self) -> Flags:
         return self.inside & ~self.close_sides.any(1)
 
-    @property
+    @cached_property
     def perhaps_inside(self) -> Flags:
         return self.inside | self.close_sides.any(1)
 
+    def of_colour(self, colour: Colour) -> Flags:
+        """Which voters have this colour."""
+        return np.array([bead.colour is colour for bead in self.beads], bool)
+
     def ids(self, triangle: int) -> tuple[str, str, str]:
-        first, second, third = (self.stances[corner].id for corner in self.corners[triangle].tolist())
+        first, second, third = (self.stances[corner].id for corner in sorted(self.corners[triangle].tolist()))
         return first, second, third

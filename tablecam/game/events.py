@@ -1,0 +1,201 @@
+"""What the log holds. Each event carries its outcome, so reading one back needs no rule. See docs/records.md."""
+
+from typing import Annotated, Literal
+
+from pydantic import AwareDatetime, Field
+
+from tablecam.game.terms import Backpedalling, Call, Ending, Face, HouseRules, Note, Purpose, Reach, Seat, Vote
+from tablecam.landscape import Change, Landscape, Value
+from tablecam.pieces import Colour
+
+
+class Started(Value):
+    """`seats` are in order of play."""
+
+    kind: Literal["started"] = "started"
+    landscape: Landscape
+    backpedalling: Backpedalling
+    seats: tuple[Seat, ...] = Field(min_length=2, max_length=4)
+    house: HouseRules
+    real_dice: bool
+    seed: int | None
+    drawn_table: bool
+    """The game is played on the screen alone, with no real pieces to keep in step."""
+
+
+class TurnBegan(Value):
+    kind: Literal["turn_began"] = "turn_began"
+    turn: int
+    round: int = Field(ge=1)
+    colour: Colour
+    to_shift: tuple[str, ...]
+
+
+class Move(Value):
+    """An event that alters pieces. `backpedalling` holds only the rates that it sets."""
+
+    change: Change
+    backpedalling: Backpedalling = Field(default_factory=dict)
+
+
+class Shifted(Move):
+    kind: Literal["shifted"] = "shifted"
+    pyramid: str
+    travelled_in: float
+    struck: str | None
+
+
+class StanceTaken(Move):
+    kind: Literal["stance_taken"] = "stance_taken"
+    pyramid: str
+
+
+class Swayed(Move):
+    """One attempt. `die` is None where none was needed; `change` is empty if it failed."""
+
+    kind: Literal["swayed"] = "swayed"
+    voter: str
+    cornerstones: tuple[str, str, str]
+    target: int
+    die: Face | None
+
+    @property
+    def succeeded(self) -> bool:
+        return bool(self.change.beads)
+
+
+class Polled(Value):
+    """A poll opens, or opens again after a ruler call. `borderline` voters are out of range by less than the error."""
+
+    kind: Literal["polled"] = "polled"
+    purpose: Purpose
+    pyramid: str
+    voters: tuple[Reach, ...]
+    borderline: tuple[str, ...]
+
+
+class Rolled(Value):
+    kind: Literal["rolled"] = "rolled"
+    dice: dict[str, Face]
+    opinions: tuple[str, ...]
+    to_declare: tuple[Colour, ...]
+
+
+class Declared(Value):
+    kind: Literal["declared"] = "declared"
+    colour: Colour
+    votes: dict[str, Vote]
+
+
+class Counted(Value):
+    """`sides` is each declaring colour's share of the support. A poll that is not `carried` spends the action."""
+
+    kind: Literal["counted"] = "counted"
+    support: int
+    sides: dict[Colour, int]
+    carried: bool
+
+
+class PollSpent(Move):
+    """What a carried poll did to its pyramid."""
+
+    kind: Literal["strengthened", "toppled", "spun", "paced"]
+    pyramid: str
+
+
+class Passed(Value):
+    """The player takes no action, or stops swaying."""
+
+    kind: Literal["passed"] = "passed"
+
+
+class Conceded(Value):
+    kind: Literal["conceded"] = "conceded"
+    colour: Colour
+
+
+class Ended(Value):
+    kind: Literal["ended"] = "ended"
+    ending: Ending
+    winners: tuple[Colour, ...]
+
+
+class HandedOver(Value):
+    kind: Literal["handed_over"] = "handed_over"
+    seat: Seat
+
+
+class Settled(Value):
+    kind: Literal["settled"] = "settled"
+    call: Call
+
+
+class Corrected(Move):
+    kind: Literal["corrected"] = "corrected"
+
+
+class Undone(Value):
+    """Takes back entry number `entry` and all the play after it."""
+
+    kind: Literal["undone"] = "undone"
+    entry: int
+
+
+class Aside(Value):
+    """Players' own words. They change no game, and undo leaves them."""
+
+
+class Pressed(Aside):
+    kind: Literal["pressed"] = "pressed"
+    turn: int = Field(ge=1)
+    colour: Colour
+    text: Note
+
+
+class DealNoted(Aside):
+    kind: Literal["deal_noted"] = "deal_noted"
+    turn: int = Field(ge=1)
+    between: tuple[Colour, ...] = Field(min_length=2, max_length=4)
+    text: Note
+
+
+class DealMarked(Aside):
+    """`deal` is the number of the entry that noted it. The last mark stands."""
+
+    kind: Literal["deal_marked"] = "deal_marked"
+    deal: int
+    kept: bool
+
+
+Event = Annotated[
+    Started
+    | TurnBegan
+    | Shifted
+    | StanceTaken
+    | Swayed
+    | Polled
+    | Rolled
+    | Declared
+    | Counted
+    | PollSpent
+    | Passed
+    | Conceded
+    | Ended
+    | HandedOver
+    | Settled
+    | Corrected
+    | Undone
+    | Pressed
+    | DealNoted
+    | DealMarked,
+    Field(discriminator="kind"),
+]
+
+
+class Entry(Value):
+    """The events of one act, which are stored and undone together. Entries are numbered from 1."""
+
+    number: int
+    at: AwareDatetime
+    by_standby: bool
+    events: tuple[Event, ...] = Field(min_length=1)

@@ -1,0 +1,111 @@
+"""Shifting a position, and what it runs into (rulings 19 and 22 to 25)."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from tablecam.errors import Refusal, TablecamError
+from tablecam.landscape import Change, Landscape, Pyramid, Table
+from tablecam.pieces import Point, Posture
+from tablecam.rules import room
+from tablecam.rules.distancing import Crowd
+from tablecam.rules.landing import others, slid_clear
+from tablecam.rules.room import TOUCH_IN
+
+
+@dataclass(frozen=True)
+class Course:
+    """How far a position gets, and what stops it."""
+
+    mover: Pyramid
+    travelled_in: float
+    struck: Pyramid | None
+    beyond_pale: bool
+
+    @property
+    def direction(self) -> complex:
+        return travel(self.mover)
+
+    @property
+    def end(self) -> Point:
+        """Its centre at the moment that it stops."""
+        at = room.place(self.mover) + self.direction * self.travelled_in
+        return (at.real, at.imag)
+
+
+@dataclass(frozen=True)
+class Shift:
+    """A course, and everything that it alters."""
+
+    course: Course
+    change: Change
+
+
+def travel(position: Pyramid) -> complex:
+    """A position goes base first (ruling 19)."""
+    return -room.towards(position.heading or 0)
+
+
+def _to_pale_in(table: Table, start: complex, direction: complex) -> float:
+    ways = ((start.real, direction.real, table.width), (start.imag, direction.imag, table.depth))
+    return max(min(((side if way > 0 else 0) - at) / way for at, way, side in ways if abs(way) > 1e-9), 0)
+
+
+def _contact_in(mover: Pyramid, other: Pyramid, most_in: float) -> float | None:
+    """How far the mover goes before it moves into the other. Sliding past it, or away from it, is no contact."""
+    start, direction, barred = room.place(mover), travel(mover), room.barred_by(other, mover)
+    deeper = shapely.buffer(barred, -room.depth_in(barred, start) - TOUCH_IN, join_style="mitre")
+    span = room.crossing(deeper, start, direction) and room.crossing(barred, start, direction)
+    return span[0] if span and span[0] <= most_in + TOUCH_IN / 10 else None
+
+
+def course(landscape: Landscape, mover: Pyramid, inches: float) -> Course:
+    """Of pieces that are met at once, the one nearest the middle of the path is struck, and then the left one."""
+    start, direction = room.place(mover), travel(mover)
+    to_pale_in = _to_pale_in(landscape.table, start, direction)
+    most_in, contacts = min(inches, to_pale_in), []
+    for other in others(landscape, mover):
+        seen = (room.place(other) - start) / direction
+        in_reach = (
+            abs(seen.imag) < 0.5 + room.WIDEST_IN and abs(seen.real - most_in / 2) < most_in / 2 + 2 * room.WIDEST_IN
+        )
+        if in_reach and (gap_in := _contact_in(mover, other, most_in)) is not None:
+            contacts.append(((round(gap_in, 5), round(abs(seen.imag), 5), -seen.imag), gap_in, other))
+    if contacts:
+        _, gap_in, struck = min(contacts, key=lambda contact: contact[0])
+        return Course(mover, gap_in, struck, False)
+    return Course(mover, most_in, None, inches > to_pale_in + TOUCH_IN / 10)
+
+
+def _collide(landscape: Landscape, mover: Pyramid, struck: Pyramid) -> list[Pyramid]:
+    """Both pieces after the hit (ruling 24)."""
+    bystanders = others(landscape, mover, struck)
+    if struck.lying:
+        struck = struck.but(posture=Posture.STANDING)
+    else:
+        struck = struck.but(posture=Posture.LYING, heading=mover.heading)
+    struck, stood = slid_clear(landscape, struck, bystanders), mover.but(posture=Posture.STANDING)
+    backed = room.put(stood, room.first_clear(room.place(stood), -travel(mover), [room.barred_by(struck, stood)]))
+    return [slid_clear(landscape, backed, [struck, *bystanders]), struck]
+
+
+def shift(landscape: Landscape, pyramid: str, inches: float) -> Shift:
+    """Slide the position with this id. `landscape.after(result.change)` is the table afterwards."""
+    mover = landscape.pyramid(pyramid)
+    if not mover.lying:
+        raise Refusal(f"{mover.id} is standing, and only a position shifts", 21)
+    if not 0 <= inches < math.inf:
+        raise TablecamError(f"a shift is a number of inches from 0 up, not {inches:g}")
+    if inches == 0:
+        return Shift(Course(mover, 0, None, False), Change())
+    run = course(landscape, mover, inches)
+    stopped = room.put(mover, complex(*run.end))
+    pyramids = _collide(landscape, stopped, run.struck) if run.struck else [] if run.beyond_pale else [stopped]
+    removed = [mover.id] if run.beyond_pale else []
+    crowd = Crowd(landscape.after(Change.of(*pyramids, removed=removed)), -run.direction)
+    crowd.step_aside(room.hull(np.r_[room.corners(mover), room.corners(stopped)]), room.place(mover), run.direction)
+    for landed in reversed(pyramids) if run.struck else ():
+        crowd.get_out_from_under(landed)
+    return Shift(run, Change.of(*pyramids, *crowd.moved, removed=removed))
