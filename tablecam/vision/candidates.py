@@ -31,7 +31,7 @@ def overhead_of(low_in: Floats, high_in: Floats) -> Overhead:
 def find_candidates(finder: Network, picture: Reduced, camera: Camera, overhead: Overhead) -> list[Candidates]:
     """Possible beads, then possible pyramids."""
     kinds = []
-    for heat in chance(finder(overhead_input(overhead.cut(picture, camera))[None])[0]):
+    for heat in chance(finder(overhead_input(overhead.cut(picture, camera).astype(np.float32)))[0]):
         cells, marks = _peaks(heat)
         places = overhead.places_in((cells + 0.5) * FINDER_CELL_PX - 0.5)
         pixels = camera.project(at_height(places, OVERHEAD_HEIGHT_IN))

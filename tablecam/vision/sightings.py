@@ -7,7 +7,7 @@ import numpy as np
 from calibration.camera import Camera, Floats, at_height
 from tablecam.vision.candidates import Candidates
 from tablecam.vision.networks import BeadOutput, PyramidOutput, chance, shares, shipped
-from tablecam.vision.views import CloseUps, Reduced
+from tablecam.vision.views import CloseUps, Reduced, close_up_input
 
 # Bounds the memory that a table full of things can take.
 _BATCH = 128
@@ -77,7 +77,9 @@ def look(output: Output, picture: Reduced, camera: Camera, spots: Candidates, mi
     close_ups = CloseUps.of(camera, at_height(camera.locate(spots.pixels, height), height))
     close_ups = close_ups.mirrored() if mirrored else close_ups
     views = close_ups.cut(picture, output.SIDE_PX)
-    batches = [network(views[start : start + _BATCH]) for start in range(0, len(views), _BATCH)]
+    batches = [
+        network(close_up_input(views[at : at + _BATCH].astype(np.float32))) for at in range(0, len(views), _BATCH)
+    ]
     said = np.concatenate([np.empty((0, output.COLUMNS)), *batches])
     offsets = said[:, output.POINTS]
     points = close_ups.pixels(offsets.reshape(len(said), offsets.shape[1] // 2, 2))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 from cv2.typing import MatLike
+from numpy.typing import NDArray
 
 from calibration.camera import Camera, Floats, at_height, upright_axes
 from tablecam.pieces import USUAL_BEAD_HEIGHT_IN
@@ -13,6 +14,8 @@ OVERHEAD_PX_PER_IN = 16
 OVERHEAD_HEIGHT_IN = USUAL_BEAD_HEIGHT_IN / 2
 CLOSE_UP_PX_PER_IN = 24
 _GRID_PX = 8
+
+Planes = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
@@ -46,13 +49,16 @@ class Overhead:
     def places_in(self, pixels: Floats) -> Floats:
         return self.origin_in + pixels @ self.axes_in
 
-    def cut(self, picture: Reduced, camera: Camera) -> MatLike:
+    def cut(self, picture: Reduced, camera: Camera) -> Planes:
+        """Planes (1, 4, rows, columns): RGB, then the brightness round about."""
         # The camera is smooth, so it is evaluated on a coarse grid and interpolated.
         columns, rows = ((np.arange(n // _GRID_PX + 2) - 0.5) * _GRID_PX - 0.5 for n in self.size_px)
         grid = at_height(self.places_in(np.stack(np.meshgrid(columns, rows), axis=-1)), OVERHEAD_HEIGHT_IN)
         coarse = np.clip(picture.place(camera.project(grid)), -3e4, 3e4).astype(np.float32)
         source = cv2.resize(coarse, None, fx=_GRID_PX, fy=_GRID_PX)[_GRID_PX:-_GRID_PX, _GRID_PX:-_GRID_PX]
-        return cv2.remap(picture.pixels, source, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        view = cv2.remap(picture.pixels, source, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        grey = cv2.cvtColor(np.ascontiguousarray(view[::4, ::4]), cv2.COLOR_RGB2GRAY)
+        return np.array([[*cv2.split(view), cv2.resize(cv2.blur(grey, (13, 13)), self.size_px)]])
 
 
 @dataclass(frozen=True)
@@ -88,29 +94,33 @@ class CloseUps:
         right = camera.locate(self.middles_px + self.axes_px[:, 0] / 10) - camera.locate(self.middles_px)
         return np.arctan2(right[:, 1], right[:, 0]), np.sign(np.linalg.det(self.axes_px))
 
-    def cut(self, picture: Reduced, side_px: int) -> Floats:
-        """Network input (n, 4, side, side): RGB against the view's own brightness, then the viewing angle."""
+    def cut(self, picture: Reduced, side_px: int) -> Planes:
+        """Planes (n, 4, side, side): RGB, then the viewing angle in half degrees."""
         axes = self.axes_px * (picture.scale / CLOSE_UP_PX_PER_IN)
         origins = picture.place(self.middles_px) - axes.sum(1) * (side_px - 1) / 2
         warps = np.concatenate([axes.transpose(0, 2, 1), origins[..., None]], axis=2)
-        views = np.empty((len(warps), 4, side_px, side_px), np.float32)
+        views = np.empty((len(warps), 4, side_px, side_px), np.uint8)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         for view, warp in zip(views, warps, strict=True):
             crop = cv2.warpAffine(picture.pixels, warp, (side_px,) * 2, flags=flags, borderMode=cv2.BORDER_REPLICATE)
-            view[:3] = crop.transpose(2, 0, 1)
-        brightness = views[:, :3].mean((1, 2, 3), keepdims=True)
-        views[:, :3] -= brightness
-        views[:, :3] *= 3 / (brightness + 25)
-        views[:, 3] = ((self.elevations_deg - 60) / 25)[:, None, None]
+            cv2.split(crop, list(view[:3]))
+        views[:, 3] = np.clip(np.round(2 * self.elevations_deg), 0, 180)[:, None, None]
         return views
 
 
-def overhead_input(view: MatLike) -> Floats:
-    """Network input (3, rows, columns) for an overhead view: RGB against the brightness round about."""
-    size = view.shape[1::-1]
-    coarse = cv2.cvtColor(np.ascontiguousarray(view[::4, ::4]), cv2.COLOR_RGB2GRAY)
-    brightness = cv2.resize(cv2.blur(coarse.astype(np.float32), (13, 13)), size)
-    channels = np.array(cv2.split(view), np.float32)
-    channels -= brightness
-    channels *= 3 / (brightness + 25)
-    return channels
+def close_up_input(planes: Floats) -> Floats:
+    """Network input from close-ups' planes as floats, made in place: RGB against each view's own brightness."""
+    _against(planes[:, :3], planes[:, :3].mean((1, 2, 3))[:, None, None, None])
+    planes[:, 3] = (planes[:, 3, :1, :1] - 120) / 50
+    return planes
+
+
+def overhead_input(planes: Floats) -> Floats:
+    """Network input from overhead views' planes as floats, made in place: RGB against the brightness round about."""
+    _against(planes[:, :3], planes[:, 3:])
+    return planes[:, :3]
+
+
+def _against(colours: Floats, brightness: Floats) -> None:
+    colours -= brightness
+    colours *= 3 / (brightness + 25)

@@ -41,7 +41,7 @@ def test_solves_the_lens_and_the_height():
 
 @pytest.mark.parametrize("seed", range(6))
 def test_a_bare_surface_is_no_table(seed):
-    floor = surfaces.material(np.random.default_rng(seed), 900, patterned=False)
+    floor = surfaces.material(np.random.default_rng(seed), 900)
     with pytest.raises(CalibrationError, match=r"no table found.*--corners"):
         from_edges((floor ** (1 / 2.2) * 255).astype(np.uint8), CARD)
 

@@ -1,22 +1,20 @@
-"""Inputs and wanted outputs for each network, cut from a patch by the product's own code."""
+"""Views and wanted outputs for each network, cut from a patch by the product's own code."""
 
-from dataclasses import dataclass
-from functools import cached_property
-
+import cv2
 import numpy as np
 from numpy.random import Generator
 
 from calibration.camera import Floats, at_height
 from tablecam.pieces import Colour, Posture, Size, ends
-from tablecam.vision.candidates import find_candidates, overhead_of
-from tablecam.vision.networks import FINDER_CELL_PX, SHAPES, BeadOutput, Network, PyramidOutput
-from tablecam.vision.views import OVERHEAD_HEIGHT_IN, OVERHEAD_PX_PER_IN, CloseUps, Overhead, Reduced, overhead_input
+from tablecam.vision.networks import FINDER_CELL_PX, SHAPES, BeadOutput, PyramidOutput
+from tablecam.vision.sightings import Output
+from tablecam.vision.views import CLOSE_UP_PX_PER_IN, OVERHEAD_HEIGHT_IN, OVERHEAD_PX_PER_IN, CloseUps, Overhead, Planes
 from training.learn.spoil import spoil
-from training.render.patches import PX_PER_IN, SIDE_PX, TOPS, Label, Patch
+from training.render.patches import PX_PER_IN, SIDE_PX, Label, Patch
 
-FINDER_SIDE_PX = 144
-KINDS = ("bead", "pyramid")
-Lessons = tuple[Floats, Floats]
+FINDER_SIDE_PX = 128
+_BLOT_PX = 4
+Lessons = tuple[Planes, Floats]
 
 
 def _ends_in(label: Label) -> Floats:
@@ -27,108 +25,100 @@ def _ends_in(label: Label) -> Floats:
     return np.array(ends(Size(label["size"]), Posture(label["posture"]), centre, label["heading"]))
 
 
+def _facts(label: Label) -> tuple[float, ...]:
+    """Colour; then a bead's diameter and height, or a pyramid's shape and heading."""
+    colour = list(Colour).index(label.get("colour", "red"))
+    if label["kind"] == "pyramid":
+        return colour, SHAPES.index((label["posture"], label["size"])), label["heading"]
+    return colour, label.get("diameter", 0), label["height"]
+
+
 def _turn(angles: Floats) -> Floats:
     return np.stack([np.cos(angles), np.sin(angles), -np.sin(angles), np.cos(angles)], -1).reshape(-1, 2, 2)
 
 
-@dataclass(frozen=True)
 class Teacher:
-    """Makes endless different lessons from one patch."""
+    """Makes lessons from one patch, as one random camera took it."""
 
-    patch: Patch
+    def __init__(self, rng: Generator, patch: Patch) -> None:
+        self._rng, self._camera = rng, patch.camera
+        self._picture = spoil(rng, patch.picture).by(PX_PER_IN / CLOSE_UP_PX_PER_IN)
+        self._ends_px = patch.camera.project([_ends_in(label) for label in patch.labels])
+        self._middles_px = self._ends_px.mean(1)
+        self._kinds = np.array([label["kind"] for label in patch.labels])
+        self._facts = np.array([_facts(label) for label in patch.labels])
+        self._blots_px = self._blots()
 
-    @cached_property
-    def _ends_px(self) -> Floats:
-        return self.patch.camera.project([_ends_in(label) for label in self.patch.labels])
+    def _blots(self) -> Floats:
+        """Where something of a piece's size stands out, away from every thing: shadows, caustics, knots and print."""
+        small = cv2.resize(self._picture.pixels, (SIDE_PX // _BLOT_PX,) * 2).astype(np.float32)
+        change = cv2.GaussianBlur(small, (0, 0), 1.6) - cv2.blur(small, (13, 13))
+        size = cv2.transform(change * change, np.ones((1, 3)))
+        rows, columns = np.nonzero(size >= cv2.dilate(size, np.ones((5, 5))))
+        order = np.argsort(-size[rows, columns] * self._rng.uniform(0.2, 1, len(rows)))[:80]
+        pixels = (np.c_[columns, rows][order] + 0.5) * _BLOT_PX - 0.5
+        return pixels[np.linalg.norm(pixels[:, None] - self._middles_px, axis=-1).min(1) > 0.55 * PX_PER_IN][:10]
 
-    @cached_property
-    def _kinds(self) -> np.ndarray:
-        return np.array([label["kind"] for label in self.patch.labels])
-
-    def middles_px(self, kind: str) -> Floats:
-        return self._ends_px.mean(1)[self._kinds == kind]
-
-    def picture(self, rng: Generator) -> Reduced:
-        return Reduced(spoil(rng, self.patch.pictures[rng.integers(TOPS)]))
-
-    def for_finder(self, rng: Generator) -> Lessons:
+    def for_finder(self) -> Lessons:
         """One overhead view, and a map for each kind with a hill on every piece."""
+        rng = self._rng
         axes = _turn(rng.uniform(0, 2 * np.pi, 1))[0] * [[rng.choice([-1, 1])], [1]]
-        axes *= np.exp(rng.normal(0, 0.08)) / OVERHEAD_PX_PER_IN
+        axes *= np.exp(rng.normal(0, 0.1)) / OVERHEAD_PX_PER_IN
         overhead = Overhead(rng.normal(0, 0.6, 2) - axes.sum(0) * FINDER_SIDE_PX / 2, axes, (FINDER_SIDE_PX,) * 2)
-        view = overhead.cut(self.picture(rng).by(PX_PER_IN / OVERHEAD_PX_PER_IN), self.patch.camera)
-        places = self.patch.camera.locate(self._ends_px.mean(1), OVERHEAD_HEIGHT_IN)
+        view = overhead.cut(self._picture.by(PX_PER_IN / OVERHEAD_PX_PER_IN), self._camera)
+        places = self._camera.locate(self._middles_px, OVERHEAD_HEIGHT_IN)
         cells = ((places - overhead.origin_in) @ np.linalg.inv(axes) + 0.5) / FINDER_CELL_PX - 0.5
         steps = np.arange(FINDER_SIDE_PX // FINDER_CELL_PX)
         squared = (steps - cells[:, 0, None, None]) ** 2 + (steps[:, None] - cells[:, 1, None, None]) ** 2
         hills = [
             np.exp(-squared[self._kinds == kind].min(0, initial=99) / (2 * width**2))
-            for kind, width in zip(KINDS, (0.6, 0.85), strict=True)
+            for kind, width in (("bead", 0.6), ("pyramid", 0.85))
         ]
-        return overhead_input(view)[None], np.array([hills], np.float32)
+        return view, np.array([hills], np.float32)
 
-    def _looks(
-        self, rng: Generator, picture: Reduced, finder: Network, kind: str, reach_in: float
-    ) -> tuple[CloseUps, np.ndarray, Floats, Floats]:
-        """Close-ups of what the finder suggests, of true pieces and of near misses.
+    def _looks(self, output: Output, reach_in: float) -> tuple[CloseUps, Floats, Floats, Floats]:
+        """Close-ups of true pieces, of other things, of blots and of near misses.
 
-        Returns them with, for the nearest piece of `kind` in each: its index, its ends, and whether it is within
+        Returns them with, for the nearest piece of the kind in each: its facts, its ends, and whether it is within
         `reach_in` of the middle (1), clearly not (0) or in between (-1).
         """
-        camera, middles = self.patch.camera, self._ends_px.mean(1)
-        overhead = overhead_of(np.array([-4.5, -5]), np.array([4.5, 5]))
-        spots = find_candidates(finder, picture.by(PX_PER_IN / OVERHEAD_PX_PER_IN), camera, overhead)
-        found = spots[KINDS.index(kind)].pixels
-        own = self.middles_px(kind)
-        gaps = np.linalg.norm(found[:, None] - own, axis=-1).min(1, initial=99) / PX_PER_IN
-        count = 1 + len(own) // 4
-        false = rng.permutation(found[gaps > reach_in][: 2 * count])[:count]
-        others = middles[rng.random(len(middles)) < np.where(self._kinds == "clutter", 0.2, 0.005)]
-        strays, true = (own[rng.random(len(own)) < share] for share in (0.04, 0.55))
-        groups = [(found[(gaps <= reach_in) & (rng.random(len(found)) < 0.5)], 0.15), (true, rng.uniform(0.03, 0.35))]
-        groups += [(false, 0.1), (others, 0.2), (strays, 1.2)]
+        rng, camera, middles, is_own = self._rng, self._camera, self._middles_px, self._kinds == output.NETWORK
+
+        def some(pixels: Floats, share: Floats | float) -> Floats:
+            return pixels[rng.random(len(pixels)) < share]
+
+        own, others = middles[is_own], some(middles, np.where(self._kinds == "clutter", 0.35, 0.07 * ~is_own))
+        groups = [(some(own, 0.8), 0.12), (some(own, 0.25), 0.4), (some(own, 0.07), 1.2), (others, 0.25)]
+        groups += [(some(self._blots_px, 0.25), 0.15)]
         pixels = np.concatenate([at + rng.normal(0, spread * reach_in * PX_PER_IN, at.shape) for at, spread in groups])
-        pixels = pixels[(np.abs(pixels - SIDE_PX / 2) < SIDE_PX / 2 - 10).all(1)]
-        height = (PyramidOutput if kind == "pyramid" else BeadOutput).MIDDLE_HEIGHT_IN
-        exact, count = CloseUps.of(camera, at_height(camera.locate(pixels, height), height)), len(pixels)
+        pixels = pixels[(np.abs(pixels - SIDE_PX / 2) < SIDE_PX / 2 - 14).all(1)]
+        height, count = output.MIDDLE_HEIGHT_IN, len(pixels)
+        exact = CloseUps.of(camera, at_height(camera.locate(pixels, height), height))
 
         # The camera is never solved exactly, and near the vertical it hardly says which way is up.
-        tilts = rng.normal(0, 0.025 / np.maximum(np.cos(np.radians(exact.elevations_deg)), 0.03))
-        zooms = np.exp(rng.normal(0, 0.035, (count, 1, 1)))
+        roughness = np.where(rng.random(count) < 0.3, 1.5, 0.4)
+        tilts = rng.normal(0, 0.025 * roughness / np.maximum(np.cos(np.radians(exact.elevations_deg)), 0.03))
+        zooms = np.exp(rng.normal(0, 0.045 * roughness))[:, None, None]
         flips = np.stack([rng.choice([-1, 1], count), np.ones(count)], 1)[..., None]
-        elevations = exact.elevations_deg + rng.normal(0, 2.5, count)
+        elevations = exact.elevations_deg + rng.normal(0, 2.5 * roughness)
         looks = CloseUps(exact.middles_px, _turn(tilts) @ exact.axes_px * zooms * flips, elevations)
 
-        gaps = np.linalg.norm(looks.offsets_in(middles[None]), axis=-1) + 99 * (self._kinds != kind)
+        gaps = np.linalg.norm(looks.offsets_in(middles[None]), axis=-1) + 99 * ~is_own
         nearest, gap = gaps.argmin(1), gaps.min(1)
         present = np.where(gap < reach_in, 1.0, np.where(gap > 1.3 * reach_in, 0, -1))
-        return looks, nearest, looks.offsets_in(self._ends_px[nearest]), present
+        facts = self._facts[nearest] * (present > 0)[:, None]
+        return looks, facts, looks.offsets_in(self._ends_px[nearest]), present
 
-    def for_bead(self, rng: Generator, finder: Network) -> Lessons:
+    def for_bead(self) -> Lessons:
         """Close-ups, and for each: present, colour, middle (2), diameter, height."""
-        picture = self.picture(rng)
-        looks, nearest, points, present = self._looks(rng, picture, finder, "bead", 0.32)
-        facts = np.array(
-            [
-                (list(Colour).index(label.get("colour", "clear")), label.get("diameter", 0), label.get("height", 0))
-                for label in self.patch.labels
-            ]
-        )[nearest]
-        return looks.cut(picture, BeadOutput.SIDE_PX), np.c_[present, facts[:, 0], points[:, 0], facts[:, 1:]]
+        looks, facts, points, present = self._looks(BeadOutput, 0.32)
+        wanted = np.c_[present, facts[:, 0], points[:, 0], facts[:, 1:]]
+        return looks.cut(self._picture, BeadOutput.SIDE_PX), wanted.astype(np.float32)
 
-    def for_pyramid(self, rng: Generator, finder: Network) -> Lessons:
+    def for_pyramid(self) -> Lessons:
         """Close-ups, and for each: present, colour, shape, ends (4), face (2)."""
-        picture, camera = self.picture(rng), self.patch.camera
-        looks, nearest, points, present = self._looks(rng, picture, finder, "pyramid", 0.48)
-        facts = np.array(
-            [
-                (list(Colour).index(label["colour"]), SHAPES.index((label["posture"], label["size"])), label["heading"])
-                if label["kind"] == "pyramid"
-                else (0, 0, 0)
-                for label in self.patch.labels
-            ]
-        )[nearest]
-        bearings, senses = looks.bearings(camera)
+        looks, facts, points, present = self._looks(PyramidOutput, 0.48)
+        bearings, senses = looks.bearings(self._camera)
         faces = 4 * senses * (np.radians(facts[:, 2]) - bearings)
         wanted = np.c_[present, facts[:, :2], points.reshape(-1, 4), np.cos(faces), np.sin(faces)]
-        return looks.cut(picture, PyramidOutput.SIDE_PX), wanted
+        return looks.cut(self._picture, PyramidOutput.SIDE_PX), wanted.astype(np.float32)

@@ -6,30 +6,23 @@ from torch.nn import functional
 
 from tablecam.pieces import Size
 from tablecam.vision.networks import BeadOutput, PyramidOutput
-from training.learn.quick_conv import QuickConv
 
 Losses = dict[str, Tensor]
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, side: int = 3) -> nn.Sequential:
-    return nn.Sequential(QuickConv(inputs, outputs, side, stride), nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+    convolution = nn.Conv2d(inputs, outputs, side, stride, padding=1, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
 class _Residual(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
-        last = nn.BatchNorm2d(width)
-        nn.init.constant_(last.weight, 0.3)
-        self.change = nn.Sequential(_layer(width, width), QuickConv(width, width, 3, 1), last)
+        self.change = nn.Sequential(_layer(width, width), _layer(width, width)[:2])
+        nn.init.constant_(self.change[1][1].weight, 0.3)
 
     def forward(self, maps: Tensor) -> Tensor:
         return functional.relu(maps + self.change(maps), inplace=True)
-
-
-def _head(inputs: int, width: int, outputs: int) -> list[nn.Module]:
-    last = nn.Linear(width, outputs)
-    nn.init.normal_(last.weight, std=0.005)
-    return [nn.Flatten(), nn.Linear(inputs, width, bias=False), nn.BatchNorm1d(width), nn.ReLU(), last]
 
 
 class Finder(nn.Module):
@@ -39,24 +32,41 @@ class Finder(nn.Module):
         super().__init__()
         self.fine = nn.Sequential(_layer(3, 16, 2, 4), _layer(16, 32, 2))
         self.coarse = nn.Sequential(_layer(32, 48, 2), _Residual(48), _layer(48, 32), nn.Upsample(scale_factor=2))
-        last = nn.Conv2d(24, 2, 1)
-        assert last.bias is not None
-        nn.init.constant_(last.bias, -4)
-        self.head = nn.Sequential(_layer(32, 24), last)
+        self.head = nn.Sequential(_layer(32, 24), nn.Conv2d(24, 2, 1))
+        nn.init.constant_(self.head[1].bias, -4)
 
     def forward(self, view: Tensor) -> Tensor:
         fine = self.fine(view)
-        return self.head(fine + self.coarse(fine))
+        return self.head(fine + self.coarse(fine)).float()
+
+
+class CloseUp(nn.Module):
+    """A close-up to one row. Each of `stages` halves the maps, and gives their width and how many blocks follow."""
+
+    def __init__(self, stem: int, stages: list[tuple[int, int]], hidden: int, outputs: int) -> None:
+        super().__init__()
+        layers, inputs = [_layer(4, stem, 2, 4)], stem
+        for width, blocks in stages:
+            layers, inputs = [*layers, _layer(inputs, width, 2), *(_Residual(width) for _ in range(blocks))], width
+        self.body = nn.Sequential(*layers, nn.Flatten())
+        self.head = nn.Sequential(
+            nn.Linear(9 * inputs, hidden, bias=False), nn.BatchNorm1d(hidden), nn.ReLU(), nn.Linear(hidden, outputs)
+        )
+        nn.init.normal_(self.head[3].weight, std=0.005)
+
+    def forward(self, view: Tensor) -> Tensor:
+        features = self.body(view).float()
+        # Half precision is too coarse for places.
+        with torch.autocast(view.device.type, enabled=False):
+            return self.head(features)
 
 
 def bead_network() -> nn.Module:
-    body = [_layer(4, 24, 2, 4), _layer(24, 40, 2), _Residual(40), _layer(40, 64, 2), _Residual(64)]
-    return nn.Sequential(*body, *_head(64 * 25, 128, BeadOutput.COLUMNS))
+    return CloseUp(24, [(32, 1), (64, 1), (88, 1)], 160, BeadOutput.COLUMNS)
 
 
 def pyramid_network() -> nn.Module:
-    body = [_layer(4, 24, 2, 4), _layer(24, 40, 2), _Residual(40), _layer(40, 64, 2), _Residual(64), _Residual(64)]
-    return nn.Sequential(*body, _layer(64, 96, 2), _Residual(96), *_head(96 * 16, 160, PyramidOutput.COLUMNS))
+    return CloseUp(16, [(32, 1), (56, 2), (96, 1), (112, 0)], 192, PyramidOutput.COLUMNS)
 
 
 def finder_losses(said: Tensor, wanted: Tensor) -> Losses:
@@ -65,34 +75,35 @@ def finder_losses(said: Tensor, wanted: Tensor) -> Losses:
     return {"maps": 100 * (miss * focus).mean()}
 
 
-def _presence(said: Tensor, wanted: Tensor) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(said[wanted >= 0], wanted[wanted >= 0])
+def _mean(values: Tensor, where: Tensor) -> Tensor:
+    return (values * where).sum() / where.sum().clamp(min=1)
 
 
-def _placing(said: Tensor, log_error: Tensor, wanted: Tensor) -> Losses:
-    """The miss itself, and how well its size was foreseen. A few hopeless pieces must not swamp the rest."""
-    miss = ((said - wanted).square().sum(-1) + 1e-5).sqrt()
+def _class(said: Tensor, wanted: Tensor, present: Tensor) -> Tensor:
+    return _mean(functional.cross_entropy(said, wanted.long(), reduction="none"), present)
+
+
+def _shared(said: Tensor, wanted: Tensor, output: type[BeadOutput] | type[PyramidOutput], points: Tensor) -> Losses:
+    """Presence, colour, the miss, and how well its size was foreseen. A few hopeless pieces must not swamp the rest."""
+    present, log_error = wanted[:, 0] > 0, said[:, output.LOG_ERRORS]
+    miss = ((said[:, output.POINTS] - points).unflatten(1, (-1, 2)).square().sum(-1) + 4e-6).sqrt()
+    presence = functional.binary_cross_entropy_with_logits(said[:, output.PRESENT], present.float(), reduction="none")
     return {
-        "place": 1.2 * torch.log1p(miss / 0.1).mean(),
-        "error": 0.1 * (miss.detach() * (-log_error).exp() + log_error).mean(),
+        "present": 2 * _mean(presence, wanted[:, 0] >= 0),
+        "colour": _class(said[:, output.COLOUR], wanted[:, 1], present),
+        "place": _mean(torch.log1p(miss / 0.05).mean(1), present),
+        "error": 0.1 * _mean((miss.detach() * (-log_error.clamp(min=-8)).exp() + log_error).mean(1), present),
     }
 
 
 def bead_losses(said: Tensor, wanted: Tensor) -> Losses:
-    bead, true = said[wanted[:, 0] > 0], wanted[wanted[:, 0] > 0]
-    return _placing(bead[:, None, BeadOutput.POINTS], bead[:, BeadOutput.LOG_ERRORS], true[:, None, 2:4]) | {
-        "present": 2 * _presence(said[:, BeadOutput.PRESENT], wanted[:, 0]),
-        "colour": functional.cross_entropy(bead[:, BeadOutput.COLOUR], true[:, 1].long()),
-        "size": 3 * functional.l1_loss(bead[:, [BeadOutput.DIAMETER, BeadOutput.HEIGHT]], true[:, 4:6]),
-    }
+    misses = (said[:, BeadOutput.DIAMETER] - wanted[:, 4]).abs() + (said[:, BeadOutput.HEIGHT] - wanted[:, 5]).abs()
+    return _shared(said, wanted, BeadOutput, wanted[:, 2:4]) | {"size": 2 * _mean(misses, wanted[:, 0] > 0)}
 
 
 def pyramid_losses(said: Tensor, wanted: Tensor) -> Losses:
-    pyramid, true = said[wanted[:, 0] > 0], wanted[wanted[:, 0] > 0]
-    ends, standing = pyramid[:, PyramidOutput.POINTS].view(-1, 2, 2), true[:, 2] < len(Size)
-    return _placing(ends, pyramid[:, PyramidOutput.LOG_ERRORS], true[:, 3:7].view(-1, 2, 2)) | {
-        "present": _presence(said[:, PyramidOutput.PRESENT], wanted[:, 0]),
-        "colour": 0.7 * functional.cross_entropy(pyramid[:, PyramidOutput.COLOUR], true[:, 1].long()),
-        "shape": 0.7 * functional.cross_entropy(pyramid[:, PyramidOutput.SHAPE], true[:, 2].long()),
-        "face": 0.2 * ((pyramid[:, PyramidOutput.FACE] - true[:, 7:9]).square().sum(1) * standing).mean(),
+    present, standing = wanted[:, 0] > 0, wanted[:, 2] < len(Size)
+    return _shared(said, wanted, PyramidOutput, wanted[:, 3:7]) | {
+        "shape": 0.7 * _class(said[:, PyramidOutput.SHAPE], wanted[:, 2], present),
+        "face": 0.15 * _mean((said[:, PyramidOutput.FACE] - wanted[:, 7:9]).square().sum(1), present & standing),
     }

@@ -8,42 +8,61 @@ from cv2.typing import MatLike
 from numpy.random import Generator
 
 from calibration.camera import Floats
+from tablecam.vision.views import Reduced
 from training.render.surfaces import noise
+
+_GRAIN_SIDE = 768
 
 
 @cache
-def _grain() -> Floats:
-    return np.random.default_rng(0).standard_normal((1024, 1024, 3), np.float32)
+def _grains() -> list[Floats]:
+    """Noise of unit spread: fine and coloured, fine and grey, then blotchy as after demosaicing."""
+    fine = np.random.default_rng(0).standard_normal((_GRAIN_SIDE, _GRAIN_SIDE, 3), np.float32)
+    grains = [fine, 0.3 * fine + fine.mean(-1, keepdims=True), cv2.GaussianBlur(fine, (5, 5), 0.7)]
+    return [grain / grain.std() for grain in grains]
 
 
 def _toned(rng: Generator, picture: MatLike) -> MatLike:
-    warmth, tint = rng.normal(0.02, 0.07), rng.normal(0, 0.025)
-    gains = np.exp(np.array([warmth, tint, -1.3 * warmth]) + rng.triangular(-0.6, 0, 0.2))
+    warmth = rng.normal(0.01, 0.055) if rng.random() < 0.85 else rng.uniform(0.05, 0.2)
+    gains = np.exp(np.array([warmth, rng.normal(0, 0.022), -1.3 * warmth]) + rng.triangular(-0.65, 0, 0.25))
     levels = np.minimum(np.linspace(0, 1, 256)[:, None] * gains, 1) ** np.exp(rng.normal(0, 0.12))
-    levels += rng.uniform(-0.15, 0.6) * (levels**2 * (3 - 2 * levels) - levels)
+    levels += rng.triangular(-0.2, 0, 0.8) * (levels**2 * (3 - 2 * levels) - levels)
     toned = cv2.LUT(picture, (levels * 255).round().astype(np.uint8)[:, None])
-    saturation = np.exp(rng.normal(0.04, 0.15))
+    saturation = np.exp(rng.normal(0.03, 0.14))
     return cv2.transform(toned, saturation * np.eye(3) + (1 - saturation) * np.array([0.3, 0.55, 0.15]))
 
 
-def spoil(rng: Generator, picture: MatLike) -> MatLike:
-    """A square RGB picture as some camera might have taken it, at the same size."""
-    side = len(picture)
-    small = side if rng.random() < 0.4 else int(side * rng.triangular(0.45, 0.95, 1))
-    light = cv2.GaussianBlur(_toned(rng, picture), (5, 5), max(0.4 * side / small * rng.uniform(0.3, 1.4), 0.1))
-    light = cv2.resize(light, (small, small)).astype(np.float32)
+def _shaken(rng: Generator, picture: MatLike) -> MatLike:
+    way = np.exp(1j * rng.uniform(0, np.pi))
+    places = (np.arange(-3, 4) + 1j * np.arange(-3, 4)[:, None]) / way
+    streak = np.exp(-((places.real / rng.uniform(0.8, 2.2)) ** 2) - (places.imag / 0.6) ** 2)
+    return cv2.filter2D(picture, -1, streak / streak.sum())
+
+
+def _compressed(rng: Generator, picture: MatLike) -> MatLike:
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.triangular(45, 88, 98))]
+    stored = cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), quality)[1]
+    return np.asarray(cv2.imdecode(stored, cv2.IMREAD_COLOR_RGB))
+
+
+def spoil(rng: Generator, picture: MatLike) -> Reduced:
+    """A square RGB picture as some camera might have taken it, often with fewer pixels."""
+    full = len(picture)
+    side = full if rng.random() < 0.25 else int(full * rng.triangular(0.28, 0.62, 1))
+    if rng.random() < 0.6:
+        picture = cv2.GaussianBlur(picture, (7, 7), full / side * rng.triangular(0.2, 0.3, 0.8))
+    taken = _toned(rng, cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA))
+    if rng.random() < 0.08:
+        taken = _shaken(rng, taken)
     if rng.random() < 0.25:
-        shadow = np.clip(noise(rng, small, 90) * rng.uniform(0.5, 8), 0, 1)
-        light *= (1 - shadow * np.float32(rng.uniform(0.1, 0.5)))[..., None]
-    top, left = rng.integers(1024 - small, size=2)
-    light += _grain()[top : top + small, left : left + small] * np.float32(8 * rng.random() ** 2)
+        shadow = np.clip(noise(rng, side, side / 3) * rng.uniform(0.5, 8), 0, 1) * np.float32(rng.uniform(0.1, 0.5))
+        taken = cv2.multiply(taken, cv2.merge([1 - shadow] * 3), dtype=cv2.CV_8U)
+    top, left = rng.integers(_GRAIN_SIDE - side, size=2)
+    grain = _grains()[rng.integers(3)][top : top + side, left : left + side]
+    taken = cv2.addWeighted(taken, 1, grain, 9 * rng.random() ** 2.5, 0, dtype=cv2.CV_8U)
+    if rng.random() < 0.1:
+        taken = cv2.bilateralFilter(taken, 3, rng.uniform(10, 40), 2)
     if rng.random() < 0.4:
-        sharpening = rng.uniform(0.2, 1.0)
-        light = cv2.addWeighted(light, 1 + sharpening, cv2.GaussianBlur(light, (5, 5), 1.1), -sharpening, 0)
-    taken: MatLike | None = np.clip(light, 0, 255).astype(np.uint8)
-    assert taken is not None
-    if small < side or rng.random() < 0.3:
-        stored = cv2.imencode(".jpg", taken[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(60, 97))])[1]
-        taken = cv2.imdecode(stored, cv2.IMREAD_COLOR_RGB)
-        assert taken is not None
-    return cv2.resize(taken, (side, side), interpolation=cv2.INTER_CUBIC)
+        sharpening = rng.uniform(0.2, 1.1)
+        taken = cv2.addWeighted(taken, 1 + sharpening, cv2.GaussianBlur(taken, (5, 5), 1.1), -sharpening, 0)
+    return Reduced(_compressed(rng, taken) if rng.random() < (0.85 if side < full else 0.3) else taken, side / full)

@@ -10,8 +10,10 @@ from numpy.random import Generator
 from calibration.camera import Camera, Floats, at_height
 from calibration.table_size import TableSize
 from training.render import surfaces
+from training.render.tops import Surfaces
 
 _TEXELS = 1024
+_TEXELS_PER_IN = 20
 
 
 @dataclass(frozen=True)
@@ -47,57 +49,79 @@ class BareTable:
                 break
         return camera
 
-    def _outside_in(self, places_in: Floats) -> Floats:
+    def outside_in(self, places_in: Floats) -> Floats:
+        """How far places (..., 2) are beyond the top's edge."""
         half = np.array([self.size.width_in, self.size.depth_in]) / 2
         past = np.abs(places_in - half) - half + self.corner_in
         x, y = past[..., 0], past[..., 1]
         return np.hypot(np.maximum(x, 0), np.maximum(y, 0)) + np.minimum(np.maximum(x, y), 0) - self.corner_in
 
-    def picture(self, rng: Generator, camera: Camera) -> MatLike:
-        """An RGB photo, with random surfaces that differ enough for a person to see the table."""
-        top, floor, trim = _surfaces(rng)
-        pixels = np.stack(np.meshgrid(*map(np.arange, camera.size_px)), axis=-1)
-        on_top = camera.locate(pixels)
-        away = (on_top - camera.position_in[:2]) / camera.position_in[2]
+    def colours(self, dressing: "Dressing", eye_in: Floats, on_top: Floats) -> Floats:
+        """The linear RGB that is seen from `eye_in` through a grid of places (rows, columns, 2) level with the top."""
+        away = (on_top - eye_in[:2]) / eye_in[2]
 
         def cover(outside_in: Floats) -> Floats:
             slope = np.hypot(*np.gradient(outside_in)) + 1e-9
             return np.clip(0.5 - outside_in / slope, 0, 1)[..., None].astype(np.float32)
 
         def laid(texture: Floats, places_in: Floats) -> Floats:
-            texels = (places_in % (2 * _TEXELS / 20) * 20).astype(np.float32)
+            texels = (places_in * _TEXELS_PER_IN % (2 * _TEXELS)).astype(np.float32)
             return cv2.remap(texture, texels, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
 
-        light, outside = laid(floor, on_top + away * self.height_in), self._outside_in(on_top)
-        edging = trim if self.rim_in else top.mean((0, 1))
+        light, outside = laid(dressing.floor, on_top + away * self.height_in), self.outside_in(on_top)
         if self.thickness_in:
-            side = np.minimum(outside, self._outside_in(on_top + away * self.thickness_in))
-            light += (edging * rng.uniform(0.3, 0.75) - light) * cover(side)
+            side = np.minimum(outside, self.outside_in(on_top + away * self.thickness_in))
+            edging = dressing.trim if self.rim_in else dressing.top.mean((0, 1))
+            light += (edging * dressing.side_shade - light) * cover(side)
         if self.rim_in:
-            light += (trim - light) * cover(outside)
-        light += (laid(top, on_top) - light) * cover(outside + self.rim_in)
-        shade = cv2.resize(np.exp(rng.normal(0, 0.15, (3, 4))), camera.size_px, interpolation=cv2.INTER_CUBIC)
-        light = cv2.GaussianBlur(light * shade[..., None].astype(np.float32), (0, 0), rng.uniform(0.5, 1))
-        return np.clip(light ** (1 / 2.2) * 255 + 2 * rng.standard_normal(light.shape, np.float32), 0, 255).astype(
-            np.uint8
-        )
+            light += (dressing.trim - light) * cover(outside)
+        return light + (laid(dressing.top, on_top) - light) * cover(outside + self.rim_in)
+
+    def picture(self, rng: Generator, camera: Camera) -> MatLike:
+        """An RGB photo, with random surfaces."""
+        light = self.colours(Dressing.any(rng), camera.position_in, places_seen_in(camera))
+        light = cv2.GaussianBlur(light * uneven_light(rng, camera), (0, 0), rng.uniform(0.5, 1))
+        return grainy(rng, light ** (1 / 2.2) * 255)
 
 
-def _surfaces(rng: Generator) -> tuple[Floats, Floats, Floats]:
-    while True:
-        top, floor = (surfaces.material(rng, _TEXELS, patterned=False) for _ in range(2))
-        trim = surfaces.any_colour(rng)
-        looks = np.array([top.mean((0, 1)), floor.mean((0, 1)), trim]) ** (1 / 2.2)
-        if np.linalg.norm(looks - np.roll(looks, 1, axis=0), axis=1).min() > 0.12:
-            return top, floor, trim
+@dataclass(frozen=True)
+class Dressing:
+    """What a table and its floor look like, in linear RGB."""
+
+    top: Floats
+    floor: Floats
+    trim: Floats
+    side_shade: float
+
+    @classmethod
+    def any(cls, rng: Generator, material: Surfaces = surfaces.material) -> "Dressing":
+        """Surfaces that differ enough for a person to see the table."""
+        while True:
+            top, floor, trim = material(rng, _TEXELS), material(rng, _TEXELS), surfaces.any_colour(rng)
+            looks = np.array([top.mean((0, 1)), floor.mean((0, 1)), trim]) ** (1 / 2.2)
+            if np.linalg.norm(looks - np.roll(looks, 1, axis=0), axis=1).min() > 0.12:
+                return cls(top, floor, trim, rng.uniform(0.3, 0.75))
 
 
-def any_table(rng: Generator) -> BareTable:
-    width, depth = rng.choice([(34, 34), (34, 34), (30, 30), (36, 24), (40, 30)]).tolist()
+def places_seen_in(camera: Camera) -> Floats:
+    return camera.locate(np.stack(np.meshgrid(*map(np.arange, camera.size_px)), axis=-1))
+
+
+def uneven_light(rng: Generator, camera: Camera) -> Floats:
+    shade = cv2.resize(np.exp(rng.normal(0, 0.15, (3, 4))), camera.size_px, interpolation=cv2.INTER_CUBIC)
+    return shade[..., None].astype(np.float32)
+
+
+def grainy(rng: Generator, picture: Floats) -> MatLike:
+    return np.clip(picture + 2 * rng.standard_normal(picture.shape, np.float32), 0, 255).astype(np.uint8)
+
+
+def any_table(rng: Generator, size: TableSize | None = None) -> BareTable:
+    size = size or TableSize(*rng.choice([(34, 34), (34, 34), (30, 30), (36, 24), (40, 30)]).tolist())
     if rng.random() < 0.25:
-        return BareTable(TableSize(width, depth))
+        return BareTable(size)
     rim = rng.uniform(0.2, 0.9) * (rng.random() < 0.5)
-    return BareTable(TableSize(width, depth), rng.uniform(0, 2.5), rim, rng.uniform(0.5, 1.6), 28)
+    return BareTable(size, rng.uniform(0, 2.5), rim, rng.uniform(0.5, 1.6), 28)
 
 
 def any_view(rng: Generator, table: BareTable, size_px: tuple[int, int]) -> Camera:

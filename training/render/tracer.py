@@ -1,157 +1,165 @@
-"""Traces light through glass on a table, with Mitsuba finding what each ray hits.
+"""Traces light through glass on a table.
 
-Light is followed forwards to the table, then sight backwards to it. That gives caustics seen through glass, which a
-path tracer shows only as noise at this few samples, and lets one trace be shaded with any number of table tops.
+Light is followed forwards to the table, then sight backwards to it. That gives clean caustics, also seen through
+glass, which a path tracer shows only as noise at this few samples.
 """
 
-from dataclasses import dataclass
-from typing import Any
-
-import cv2
 import drjit as dr
-import mitsuba as mi
 import numpy as np
-from numpy.random import Generator
+from drjit.auto import PCG32, Array2f, Array3f, Array4f, Bool, Float, UInt32, UInt64
 
-from calibration.camera import Camera, Floats, at_height, unit
-from training.render.sky import SIDE, Sky
-from training.render.solids import Mesh
-from training.render.things import Stuff
+from calibration.camera import Floats
+from training.render.arrays import Lanes, Layers, Rows
+from training.render.finishes import Finishes, Touch, fresnel, wobble
+from training.render.hits import FAR_IN, TALLEST_IN, Solids
+from training.render.scene import Scene
+from training.render.sky import RAYS
+from training.render.stuff import Stuff
 
-mi.set_variant("llvm_ad_rgb")
-
-BOUNCES = 14
-SIGHTS_ACROSS_PIXEL = 3
-LIGHT_TEXELS_PER_IN = 20
-LIGHT_ROUNDS = 14
-
-
-@dataclass(frozen=True)
-class Trace:
-    """For each sight line (rows, columns, ...): where it meets the table, and what that spot and the glass give it."""
-
-    place_in: Floats
-    from_table: Floats
-    from_things: Floats
-
-    def shaded(self, top: Floats, side_in: float) -> Floats:
-        """The picture, in linear RGB, over a square table `top` centred on the origin."""
-        light = self.from_table * _look_up(top, self.place_in, side_in) + self.from_things
-        shrink = 1 / SIGHTS_ACROSS_PIXEL
-        return cv2.resize(np.minimum(light, 40), None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
+BOUNCES = 16
+LIGHT_TEXELS_PER_IN = 26
+_FAINTEST = 0.004
+_GRID = 97
+_PIXEL_SPREAD = 0.33
+_MIRRORED_SHARE = 0.3
 
 
-def _look_up(texture: Floats, place_in: Floats, side_in: float) -> Floats:
-    texels = ((place_in / side_in + 0.5) * len(texture) - 0.5).astype(np.float32)
-    return cv2.remap(texture, texels, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
-
-
-def _flat(values: Floats) -> Any:
-    return mi.Float(np.ascontiguousarray(values, np.float32).ravel())
-
-
-def _vectors(values: Floats) -> Any:
-    return dr.unravel(mi.Vector3f, _flat(values))
+def _landing(at: Lanes, along: Lanes) -> Lanes:
+    return at.xy - along.xy * (at.z / dr.minimum(along.z, -1e-3))
 
 
 class Tracer:
-    """One arrangement of things under one sky."""
+    """Scenes with pictures of one size, whose things lie within a square of `side_in` about the origin."""
 
-    def __init__(self, parts: list[tuple[Mesh, Stuff]], sky: Sky) -> None:
-        corners = np.concatenate([mesh.corners for mesh, _ in parts])
-        normals = unit(np.concatenate([mesh.normals for mesh, _ in parts]))
-        counts = [len(mesh.corners) for mesh, _ in parts]
-
-        def by_face(values: list[Any]) -> Any:
-            return _flat(np.repeat(np.array(values), counts, axis=0))
-
-        self._sky, self._radiance = sky, _flat(sky.radiance)
-        self._normals, self._shade = _flat(normals), _flat(sky.shade(normals))
-        self._facing = _flat(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))
-        self._albedo = by_face([stuff.albedo for _, stuff in parts])
-        self._absorption = by_face([stuff.absorption_per_in for _, stuff in parts])
-        self._finish = by_face([(stuff.haze, stuff.roughness, stuff.mirror, stuff.refraction) for _, stuff in parts])
-        mesh = mi.Mesh("things", 3 * len(corners), len(corners))
-        buffers = mi.traverse(mesh)
-        buffers["vertex_positions"], buffers["faces"] = _flat(corners), dr.arange(mi.UInt32, 3 * len(corners))
-        buffers.update()
-        self._scene: Any = mi.load_dict({"type": "scene", "things": mesh})
-
-    def _from_sky(self, direction: Any) -> Any:
-        texel = mi.Vector2u(dr.clip((direction.xy + 1) * (SIDE / 2), 0, SIDE - 1))
-        return dr.select(direction.z > 0, dr.gather(mi.Float, self._radiance, texel.y * SIDE + texel.x), 0.2)
-
-    def _bounce(self, at: Any, along: Any, kept: Any, gained: Any, dice: Any, count: Any, live: Any) -> tuple[Any, ...]:
-        hit = self._scene.ray_intersect_preliminary(mi.Ray3f(at, along))
-        live = hit.is_valid()
-        face, (u, v) = dr.select(live, hit.prim_index, 0), hit.prim_uv
-
-        def blend(kind: Any, values: Any) -> Any:
-            first, second, third = (dr.gather(kind, values, 3 * face + corner) for corner in range(3))
-            return first * (1 - u - v) + second * u + third * v
-
-        haze, roughness, mirror, refraction = dr.gather(mi.Vector4f, self._finish, face)
-        albedo = dr.gather(mi.Vector3f, self._albedo, face)
-        entering = dr.dot(along, dr.gather(mi.Vector3f, self._facing, face)) < 0
-        wobble = mi.Vector3f(dice.next_float32(), dice.next_float32(), dice.next_float32()) * 2 - 1
-        normal = dr.normalize(blend(mi.Vector3f, self._normals) + wobble * roughness)
-        normal = dr.select(entering, normal, -normal)
-        cosine = dr.maximum(-dr.dot(along, normal), 0.02)
-        glint, cosine_out, _, ratio = mi.fresnel(cosine, dr.select(entering, refraction, 1 / refraction))
-        reflected = along + 2 * cosine * normal
-        refracted = ratio * along + (ratio * cosine + cosine_out) * normal
-
-        # Outside, the reflection is read straight from the sky, which keeps highlights free of noise.
-        matt = (1 - glint) * (1 - mirror) * haze * albedo * blend(mi.Float, self._shade)
-        shine = (glint + mirror * albedo) * dr.minimum(self._from_sky(reflected), 2 + 0.1 / (roughness**2 + 1e-4))
-        gained = gained + dr.select(live & entering, kept * (matt + shine), 0)
-        absorbed = dr.exp(-dr.gather(mi.Vector3f, self._absorption, face) * hit.t)
-        kept = dr.select(live, kept * dr.select(entering, (1 - glint) * (1 - haze), absorbed), kept)
-        onward = dr.normalize(dr.select(~entering & (dice.next_float32() < glint), reflected, refracted))
-        at = dr.select(live, at + along * hit.t + onward * 3e-4, at)
-        along = dr.select(live, onward, along)
-        return at, along, kept, gained, dice, count + dr.select(live, 1, 0), live & (dr.max(kept) > 0.004)
-
-    def _follow(self, rng: Generator, aims_in: Floats, directions: Floats) -> tuple[Floats, Floats, Floats, Floats]:
-        """Follow rays aimed at table places. For each: where it lands, what is kept, what is gained, its bounces."""
-        along = dr.normalize(_vectors(directions))
-        count = dr.width(along)
-        dice = mi.PCG32(count, initstate=dr.arange(mi.UInt64, count) + dr.opaque(mi.UInt64, int(rng.integers(2**40))))
-        start = _vectors(at_height(aims_in)) + along * (2 / along.z)
-        state = (start, along, dr.ones(mi.Vector3f, count), dr.zeros(mi.Vector3f, count), dice)
-        at, along, kept, gained, _, bounces, live = dr.while_loop(
-            (*state, dr.zeros(mi.Float, count), dr.full(mi.Bool, True, count)),
-            lambda *now: now[6] & (now[5] < BOUNCES),
-            self._bounce,
+    def __init__(self, scenes: list[Scene], side_in: float, seed: int) -> None:
+        self._scenes, self._side_in, self._seed = scenes, side_in, seed
+        self._solids = Solids([[solid for solid, _ in scene.parts] for scene in scenes], side_in)
+        each, spare = self._solids.each, Stuff(np.zeros(3))
+        stuffs = [[stuff for _, stuff in scene.parts] + [spare] * (each - len(scene.parts)) for scene in scenes]
+        self._finishes = Finishes([stuff for row in stuffs for stuff in row])
+        self._tops = Layers.of([scene.top.texels for scene in scenes])
+        self._skies = Layers.of([scene.sky.radiance for scene in scenes])
+        self._sheens = Layers.of([scene.sky.blurred(scene.top.satin) for scene in scenes])
+        self._shades = Layers.of([scene.sky.shade for scene in scenes])
+        self._settings = Rows(
+            [
+                {"eye": [*scene.camera.position_in], "rest": [top.side_in, top.satin, scene.brightest]}
+                for scene in scenes
+                for top in [scene.top]
+            ]
         )
-        falling = along.z < -1e-3
-        gained = gained + dr.select(falling, 0, kept * self._from_sky(along))
-        kept = dr.select(falling, kept * dr.select(live, 0.5, 1), 0)
-        place = at.xy - along.xy * (at.z / dr.minimum(along.z, -1e-3))
-        results = [dr.ravel(dr.select(dr.isfinite(found), found, 0)) for found in (place, kept, gained, bounces)]
-        dr.eval(results)
-        landed, passed, shone, bounced = (result.numpy() for result in results)
-        return landed.reshape(-1, 2), passed.reshape(-1, 3), shone.reshape(-1, 3), bounced
 
-    def _light_on_table(self, rng: Generator, side_in: float) -> Floats:
-        """Irradiance over the square. Each texel is sent equal light, so a bare table comes out even."""
-        side = round(side_in * LIGHT_TEXELS_PER_IN)
-        texels = np.tile(np.mgrid[:side, :side][::-1].reshape(2, -1).T, (LIGHT_ROUNDS, 1))
-        aims = ((texels + rng.uniform(0.01, 0.99, texels.shape)) / side - 0.5) * side_in
-        towards = self._sky.sample((np.arange(LIGHT_ROUNDS * 256) + 0.5) / (LIGHT_ROUNDS * 256))
-        picks = np.repeat(np.arange(LIGHT_ROUNDS) * 256, side * side) + rng.integers(256, size=len(aims))
-        landed, kept, _, bounces = self._follow(rng, aims, -towards[picks])
-        column, row = np.clip((landed / side_in + 0.5) * side + 1, 0, side + 1).astype(int).T
-        kept = kept * np.where(bounces > 0, self._sky.caustics, 1)[:, None]
-        sums = [np.bincount(row * (side + 2) + column, channel, (side + 2) ** 2) for channel in kept.T]
-        light = np.stack(sums, axis=-1).reshape(side + 2, side + 2, 3)[1:-1, 1:-1] / LIGHT_ROUNDS
-        return cv2.GaussianBlur(light.astype(np.float32), (0, 0), rng.uniform(0.3, 0.9))
+    def _dice(self, count: int) -> Lanes:
+        lanes = dr.arange(UInt64, count)
+        return PCG32(count, initstate=lanes * 0x9E3779B97F4A7C15 + dr.opaque(UInt64, self._seed), initseq=lanes)
 
-    def trace(self, rng: Generator, camera: Camera, side_in: float) -> Trace:
-        """Look through `camera` at things that lie within a square of `side_in` about the origin."""
-        columns, rows = ((np.arange(n * SIGHTS_ACROSS_PIXEL) + 0.5) / SIGHTS_ACROSS_PIXEL - 0.5 for n in camera.size_px)
-        aims = camera.locate(np.stack(np.meshgrid(columns, rows), axis=-1))
-        landed, kept, gained, _ = self._follow(rng, aims, at_height(aims) - camera.position_in)
-        place = np.clip(landed, -side_in, side_in).reshape(aims.shape)
-        light = _look_up(self._light_on_table(rng, side_in), place, side_in)
-        return Trace(place, kept.reshape(light.shape) * light, gained.reshape(light.shape))
+    def _touch(self, number: Lanes, at: Lanes, along: Lanes, gone: Lanes, dice: Lanes) -> Touch:
+        return self._finishes.touch(number, self._solids.body(number), at, along, gone, dice)
+
+    @dr.syntax
+    def _fall(self, scene: Lanes, at: Lanes, along: Lanes, dice: Lanes) -> tuple[Lanes, Lanes, Lanes]:
+        """Follow light down: where it lands, what share of it does, and whether it met anything."""
+        kept, bounces, live = Array3f(1), UInt32(0), Bool(True)
+        while live:
+            gone, number = self._solids.first_hit(scene, at, along)
+            live = gone < FAR_IN
+            if live:
+                touch = self._touch(number, at, along, gone, dice)
+                at, along, kept, bounces = touch.at, touch.onward, kept * touch.passed, bounces + 1
+                live = (bounces < BOUNCES) & (dr.max(kept) > _FAINTEST)
+        return _landing(at, along), dr.select((along.z < 0) & dr.isfinite(kept), kept, 0), bounces > 0
+
+    def _light(self, rounds: int) -> Layers:
+        """Irradiance over the square. It starts even; light that meets a thing is moved to where it lands."""
+        side = round(self._side_in * LIGHT_TEXELS_PER_IN)
+        texels = len(self._scenes) * side * side
+        rays = [scene.sky.rays for scene in self._scenes]
+        table = Layers.of(
+            [np.stack([np.c_[way, caustics], np.c_[hue, 0 * caustics]], 1) for way, hue, caustics in rays]
+        )
+        lane, dice = dr.arange(UInt32, texels * rounds), self._dice(texels * rounds)
+        texel, scene = lane % texels, lane % texels // (side * side)
+        pick = (dr.floor((Float(lane // texels) + dice.next_float32()) * RAYS / rounds) + 0.5) * 2 / RAYS - 1
+        towards, sent = table.at(scene, Array2f(-1, pick)), table.at(scene, Array2f(1, pick)).xyz / rounds
+        aim = ((Array2f(texel % side, texel // side % side) + 0.5 + wobble(dice).xy / 2) / side - 0.5) * self._side_in
+        along = -dr.normalize(towards.xyz)
+        landing, kept, met = self._fall(scene, Array3f(aim.x, aim.y, 0) + along * (TALLEST_IN / along.z), along, dice)
+
+        light = dr.ones(Float, 4 * texels)
+        dr.scatter_add(light, Array4f(*-sent, 0), texel, met)
+        place = (landing / self._side_in + 0.5) * side - 0.5
+        low = dr.floor(place)
+        landed = met & dr.all((low >= 0) & (low < side - 1))
+        for corner in ((0, 0), (0, 1), (1, 0), (1, 1)):
+            share = dr.prod(1 - dr.abs(low + corner - place))
+            index = (scene * side + UInt32(low.y) + corner[1]) * side + UInt32(low.x) + corner[0]
+            dr.scatter_add(light, Array4f(*(kept * sent * towards.w * share), 0), index, landed)
+        dr.eval(light)
+        return Layers(light, side, side)
+
+    def _table(self, light: Layers, scene: Lanes, place: Lanes) -> tuple[Lanes, Lanes]:
+        """The surface at places, and the light on it."""
+        tiles = place / self._settings.get(scene, "rest").x / 2 + 0.25
+        surface = self._tops.at(scene, 1 - 4 * dr.abs(tiles - dr.floor(tiles) - 0.5))
+        within = dr.max(dr.abs(place)) < self._side_in / 2
+        return surface, dr.select(within, dr.maximum(light.at(scene, place * 2 / self._side_in).xyz, 0), 1)
+
+    def _shone(self, light: Layers, scene: Lanes, touch: Touch, direct: Lanes) -> Lanes:
+        """What a surface itself sends back. Lamps mirrored onto the table are left to the forward pass."""
+        normal, way = touch.normal, touch.reflected
+        surface, lit = self._table(light, scene, dr.select(way.z < 0, _landing(touch.at, way), touch.at.xy))
+        lamps = dr.minimum(self._skies.at(scene, way.xy).xyz, 2 + 0.1 / (dr.square(touch.roughness) + 1e-4))
+        mirrored = dr.select(way.z < 0, surface.xyz * lit, dr.select(direct, lamps, 0))
+        surface, lit = self._table(light, scene, touch.at.xy + normal.xy * (touch.at.z + 0.05))
+        bearing = Array2f(dr.atan2(normal.y, normal.x) / dr.pi, dr.safe_asin(normal.z) * 2 / dr.pi)
+        matt = self._shades.at(scene, bearing).xyz + surface.xyz * lit * (1 - normal.z) / 2
+        return touch.mirrored * mirrored + touch.scattered * matt + touch.seeped * 0.75
+
+    @dr.syntax
+    def _seen(self, light: Layers, scene: Lanes, at: Lanes, along: Lanes, dice: Lanes) -> Lanes:
+        """The light that comes back along sight lines. They bounce once off the table, to see what things add."""
+        kept, seen, bounces, direct, live = Array3f(1), Array3f(0), UInt32(0), Bool(True), Bool(True)
+        while live:
+            gone, number = self._solids.first_hit(scene, at, along)
+            if gone < FAR_IN:
+                touch = self._touch(number, at, along, gone, dice)
+                seen += kept * self._shone(light, scene, touch, direct)
+                at, along, kept = touch.at, touch.onward, kept * touch.passed
+            elif along.z < 0:
+                place = _landing(at, along)
+                surface, lit = self._table(light, scene, place)
+                gloss = surface.w * fresnel(-along.z, 1 / 1.5)[0]
+                sheen = gloss * self._sheens.at(scene, along.xy).xyz * dr.minimum(lit, 1)
+                seen += kept * (surface.xyz * lit + sheen)
+                mirrored, scatter = dice.next_float32() < _MIRRORED_SHARE * dr.minimum(surface.w, 1), wobble(dice)
+                glance = along * Array3f(1, 1, -1) + scatter * self._settings.get(scene, "rest").y
+                along = dr.normalize(dr.select(mirrored, glance, dr.normalize(scatter) + Array3f(0, 0, 1.01)))
+                chance = _MIRRORED_SHARE * dr.minimum(surface.w, 1)
+                kept *= dr.select(direct, dr.select(mirrored, gloss / chance, surface.xyz / (1 - chance)), 0)
+                at, direct = Array3f(place.x, place.y, 1e-4), Bool(False)
+            else:
+                seen += dr.select(direct, kept * self._skies.at(scene, along.xy).xyz, 0)
+                kept = Array3f(0)
+            bounces += 1
+            live = (bounces < BOUNCES) & (dr.max(kept) > _FAINTEST)
+        seen += dr.select(direct, kept * 0.15, 0)
+        return dr.select(dr.isfinite(seen), dr.minimum(seen, self._settings.get(scene, "rest").z), 0)
+
+    def pictures(self, samples: int) -> Floats:
+        """Linear RGB (scenes, rows, columns, 3), from `samples` sight lines a pixel."""
+        light, (columns, rows) = self._light(2 * samples), self._scenes[0].camera.size_px
+        count = len(self._scenes) * rows * columns * samples
+        lane, dice = dr.arange(UInt32, count), self._dice(count)
+        pixel, sample = lane // samples, lane % samples
+        scene = pixel // (rows * columns)
+        eye = self._settings.get(scene, "eye")
+        # Opposite pairs on a spiral cover a pixel with no drift.
+        spread = _PIXEL_SPREAD * dr.sqrt(-2 * dr.log((Float(sample // 2) + 0.5) / (samples // 2)))
+        offset = Array2f(*dr.sincos(Float(sample // 2) * 1.942 + Float(sample % 2) * dr.pi)) * spread
+        place = (Array2f(pixel % columns, pixel // columns % rows) + 0.5 + offset) / Array2f(columns, rows) * 2 - 1
+        lines = Layers.of([scene.sight_lines(_GRID) for scene in self._scenes])
+        along = dr.normalize(lines.at(scene, place * (_GRID - 1) / _GRID).xyz)
+        seen = self._seen(light, scene, eye.xyz + along * ((TALLEST_IN - eye.z) / along.z), along, dice)
+        dr.eval(seen)
+        sums = np.stack([dr.block_sum(channel, samples).numpy() for channel in seen], axis=-1)
+        return sums.reshape(-1, rows, columns, 3) / samples
