@@ -1,41 +1,32 @@
-"""The `tablecam` command. Imports wait until they are needed, so that `--help` answers at once."""
+"""The `tablecam` command."""
 
-from __future__ import annotations
-
-import json
-import sys
-from collections.abc import Callable, Iterable
-from pathlib import Path
-from random import Random
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any
 
 import click
 
-import tablecam
 from app import options
-from app.outputs import destinations, write_picture
-from app.sources import SAMPLE, open_source, reading_of
+from app.commands import games, tables
+from app.sources import SAMPLE
 from calibration.table_size import TableSize
 from tablecam.errors import TablecamError
 from tablecam.pieces import Point
 
-if TYPE_CHECKING:
-    from tablecam.overlay import Ruling
 
-AnyRuling = TypeVar("AnyRuling", bound="Ruling")
+class _Tablecam(click.Group):
+    def invoke(self, context: click.Context) -> Any:
+        try:
+            return super().invoke(context)
+        except TablecamError as error:
+            raise click.ClickException(str(error)) from error
 
 
-@click.group(invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Tablecam, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="tablecam")
 @click.pass_context
 def main(context: click.Context) -> None:
     """A camera referee for Triangulation. With no command, it opens the window."""
     if context.invoked_subcommand is None:
         context.invoke(window)
-
-
-def _reads_a_table(command: Callable[..., None]) -> Callable[..., None]:
-    return options.table(options.corners(options.as_json(options.output(command))))
 
 
 @main.command("open")
@@ -49,121 +40,7 @@ def window(file: str | None, table: TableSize | None, corners: list[Point] | Non
     run(file or SAMPLE, table, corners)
 
 
-@main.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(readable=False))
-@_reads_a_table
-def scan(files: tuple[str, ...], as_json: bool, output: Path | None, **view: Any) -> None:
-    """Find the pale and every piece in photos."""
-    from tqdm import tqdm
-
-    from app import wording
-
-    failed = False
-    jobs = list(zip(files, destinations(files, output), strict=True))
-    for file, picture in tqdm(jobs, unit="photo", leave=False, disable=True if len(files) == 1 else None):
-        try:
-            source = open_source(file, **view)
-            reading = reading_of(source)
-            found = tablecam.find_camps(reading) if picture or not as_json else None
-            if picture:
-                write_picture(tablecam.annotate(source, found), picture)
-        except TablecamError as error:
-            failed = True
-            with tqdm.external_write_mode():
-                _refuse(file, error, as_json)
-            continue
-        with tqdm.external_write_mode():
-            if as_json:
-                _print_json(reading.model_dump(mode="json") | {"file": file})
-            else:
-                assert found
-                _print_words([click.format_filename(file), *wording.summary(reading, found)], reading, picture)
-    sys.exit(int(failed))
-
-
-@main.command()
-@options.file
-@click.argument("a")
-@click.argument("b")
-@_reads_a_table
-def measure(a: str, b: str, **job: Any) -> None:
-    """Measure between two pieces, from tip or top to tip or top."""
-    from app import wording
-
-    _rule(lambda reading: tablecam.measure(reading, a, b), wording.measurement, **job)
-
-
-@main.command()
-@options.file
-@click.option("--pyramid", required=True, metavar="ID", help="The pyramid to poll, such as R1.")
-@click.option("--seed", type=int, help="Roll the same dice every time.")
-@_reads_a_table
-def poll(pyramid: str, seed: int | None, **job: Any) -> None:
-    """Roll for each committed voter in range of a pyramid."""
-    from app import wording
-
-    _rule(
-        lambda reading: tablecam.take_poll(reading, pyramid, None if seed is None else Random(seed)),
-        wording.poll,
-        **job,
-    )
-
-
-@main.command()
-@options.file
-@_reads_a_table
-def camps(**job: Any) -> None:
-    """List the camps, and the voters that can be swayed."""
-    from app import wording
-
-    _rule(tablecam.find_camps, lambda _, found: wording.camps(found), **job)
-
-
-def _rule(
-    decide: Callable[[tablecam.Reading], AnyRuling],
-    tell: Callable[[tablecam.Reading, AnyRuling], Iterable[str]],
-    file: str,
-    as_json: bool,
-    output: Path | None,
-    **view: Any,
-) -> None:
-    from app import wording
-
-    [picture] = destinations((file,), output)
-    try:
-        source = open_source(file, **view)
-        reading = reading_of(source)
-        ruling = decide(reading)
-        if picture:
-            write_picture(tablecam.annotate(source, ruling, sways=True), picture)
-    except TablecamError as error:
-        _refuse(file, error, as_json)
-        sys.exit(1)
-    if as_json:
-        caveats = {"table_assumed": reading.table.assumed, "check": list(wording.things_to_check(reading))}
-        _print_json(ruling.model_dump(mode="json") | caveats)
-    else:
-        _print_words(tell(reading, ruling), reading, picture)
-
-
-def _print_json(fields: dict[str, Any]) -> None:
-    click.echo(json.dumps(fields))
-
-
-def _print_words(lines: Iterable[str], reading: tablecam.Reading, picture: Path | None) -> None:
-    from app import wording
-
-    click.echo("\n".join(lines))
-    if reading.table.assumed:
-        click.echo(f"The table was assumed to be {wording.table_size(reading)}. If it is not, give --table.")
-    for line in wording.things_to_check(reading):
-        click.echo(f"Check: {line}")
-    if picture:
-        click.echo(f"Drawn in {click.format_filename(picture)}")
-
-
-def _refuse(file: str, error: TablecamError, as_json: bool) -> None:
-    if as_json:
-        _print_json({"file": file, "error": str(error)})
-    else:
-        click.echo(f"{click.format_filename(file)}: {error}", err=True)
+for _module in (tables, games):
+    for _command in vars(_module).values():
+        if isinstance(_command, click.Command):
+            main.add_command(_command)

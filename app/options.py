@@ -16,6 +16,14 @@ def parse_corners(text: str) -> list[Point]:
     return list(zip(numbers[::2], numbers[1::2], strict=True))
 
 
+def parse_number(text: str) -> float:
+    """A number with a decimal point or a decimal comma."""
+    try:
+        return float(str(text).replace(",", "."))
+    except ValueError:
+        raise ValueError(f"'{text}' is not a number") from None
+
+
 table = click.option(
     "--table",
     type=TableSize.parse,
@@ -28,8 +36,9 @@ corners = click.option(
     metavar="X,Y,X,Y,X,Y,X,Y",
     help="The pixels of the table's corners, in order round it, the first two along its width.",
 )
-as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one line for each file.")
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON, one line for each result.")
 output = click.option(
     "-o", "--output", type=click.Path(path_type=Path), help="Draw the result into this picture, or into this folder."
 )
+game = click.argument("game", required=False)
 file = click.argument("file", type=click.Path(readable=False))

@@ -1,7 +1,8 @@
-"""Where annotated pictures go."""
+"""Where annotated pictures and other files go."""
 
 from __future__ import annotations
 
+import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -49,3 +50,22 @@ def write_picture(picture: Image, path: Path) -> None:
         picture.save(path, quality=90, subsampling=0, compress_level=1)
     except OSError as error:
         raise TablecamError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def write_text(text: str, path: Path | None, store: Path) -> None:
+    """Write UTF-8 to a file, whole or not at all, or with no path to standard output. Never over the store."""
+    if path is None or str(path) == "-":
+        click.echo(text.encode(), nl=False)
+        return
+    if path.exists() and store.exists() and path.samefile(store):
+        raise TablecamError(f"that would overwrite the store, {store}")
+    try:
+        if path.exists() and not path.is_file():
+            path.write_bytes(text.encode())  # A pipe or a device must not be replaced.
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.resolve().parent) as folder:
+            (draft := Path(folder, "draft")).write_bytes(text.encode())
+            draft.replace(path.resolve())
+    except OSError as error:
+        raise TablecamError(f"cannot write {path}: {error.strerror}") from error

@@ -1,17 +1,17 @@
 """Readings and rulings in words, for the terminal and the window alike."""
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from tablecam.game.telling import counted
+from tablecam.landscape import Pyramid
 from tablecam.pieces import POLITICIANS, Colour
 from tablecam.reading import Reading
 from tablecam.rules.camps import Camps
 from tablecam.rules.measuring import Measurement
 from tablecam.rules.polls import Poll, PolledVoter
-
-
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'' if count == 1 else 's'}"
+from tablecam.rules.shifting import Shift
 
 
 def table_size(reading: Reading) -> str:
@@ -111,3 +111,17 @@ def camps(found: Camps) -> Iterator[str]:
     for call in found.close_calls:
         gap = f"{call.margin_in:.3f} in +/- {call.error_in:.3f}"
         yield f"Too close to call: voter {call.voter} is {gap} from the line {'-'.join(call.line)}. Use a thread."
+
+
+def shift(reading: Reading, done: Shift) -> Iterator[str]:
+    run = done.course
+    stop = f" and strikes {run.struck.id}" if run.struck else " and goes beyond the pale" * run.beyond_pale
+    yield f"{run.mover.id} shifts {run.travelled_in:.2f} in{stop}."
+    for piece in done.change.pieces:
+        where = f"({piece.x:.2f}, {piece.y:.2f})"
+        if not isinstance(piece, Pyramid):
+            yield f"Voter {piece.id} moves {math.dist(piece.centre, reading.piece(piece.id).centre):.2f} in to {where}."
+        elif piece.lying:
+            yield f"{piece.id} lies at {where}, pointing {piece.heading:.0f} degrees from x."
+        else:
+            yield f"{piece.id} stands at {where}."

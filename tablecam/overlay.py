@@ -10,9 +10,10 @@ from tablecam.reading import Reading
 from tablecam.rules.camps import Camps
 from tablecam.rules.measuring import Measurement
 from tablecam.rules.polls import Poll
+from tablecam.rules.shifting import Shift
 
 Ink = tuple[int, int, int]
-Ruling = Camps | Poll | Measurement
+Ruling = Camps | Poll | Measurement | Shift
 
 WHITE: Ink = (255, 255, 255)
 DARK: Ink = (22, 24, 30)
@@ -146,6 +147,18 @@ def _measurement(reading: Reading, measured: Measurement) -> Iterator[Shape]:
     yield Label(_halfway(*line.points), 0.1, f"{measured.distance:.2f} in" + " ~" * measured.close, line.ink)
 
 
+def _shift(reading: Reading, shift: Shift, notes: dict[str, str]) -> Iterator[Shape]:
+    """A line from where each piece was to where it ends up."""
+    run = shift.course
+    yield Stroke([(*run.mover.centre, 0), (*run.end, 0)], INKS[run.mover.colour], 1.5)
+    for piece in shift.change.pieces:
+        yield Stroke([(*reading.piece(piece.id).centre, 0), (*piece.centre, 0)], WHITE, 0.6)
+        notes[piece.id] = "moved"
+    notes |= {piece.id: "falls" if piece.lying else "stands" for piece in shift.change.pyramids if run.struck}
+    if run.beyond_pale:
+        yield Label((*run.end, 0), 0.2, f"{run.mover.id} is beyond the pale", INKS[run.mover.colour])
+
+
 def overlay(reading: Reading, ruling: Ruling | None = None, sways: bool = False) -> list[Shape]:
     """The pale, a ruling and the pieces, bottom first. With `sways`, camps also mark who could sway each voter."""
     width, depth = reading.table.width, reading.table.depth
@@ -160,10 +173,13 @@ def overlay(reading: Reading, ruling: Ruling | None = None, sways: bool = False)
         case Measurement():
             shapes += _measurement(reading, ruling)
             notes = dict.fromkeys(ruling.between, "")
+        case Shift():
+            shapes += _shift(reading, ruling, notes)
+            reading = reading.after(ruling.change)
     for piece in reading.pieces:
         shapes += _outline(reading, piece)
-        # A poll or a measurement names only its own voters, which leaves room to read them.
-        if isinstance(piece, Pyramid) or piece.id in notes or not isinstance(ruling, Poll | Measurement):
+        # Other rulings name only their own voters, which leaves room to read them.
+        if isinstance(piece, Pyramid) or piece.id in notes or isinstance(ruling, Camps | None):
             shapes.append(_label(reading, piece, notes.get(piece.id, "")))
     for doubt in reading.doubts:
         shapes += [_ring((doubt.x, doubt.y), 0, 0.45, QUERY, 1), Label((doubt.x, doubt.y, 0), 0.45, "?", QUERY)]

@@ -10,6 +10,7 @@ from kivy.uix.widget import Widget
 
 from app import wording
 from app.window.table_view import rgba
+from tablecam.game.telling import counted
 from tablecam.overlay import INKS
 from tablecam.reading import Reading
 from tablecam.rules.camps import Camps
@@ -69,7 +70,7 @@ def _cautions(reading: Reading) -> Iterator[Widget]:
 def of_table(name: str, reading: Reading, camps: Camps) -> Iterator[Widget]:
     yield Heading(text="Tap a pyramid to poll it" if reading.pyramids else "No pyramids yet")
     yield Aside(text=f"{name}, {wording.table_size(reading)}")
-    yield Words(text=f"{wording.counted(len(reading.pyramids), 'pyramid')} and {wording.voters(reading)}")
+    yield Words(text=f"{counted(len(reading.pyramids), 'pyramid')} and {wording.voters(reading)}")
     yield from _cautions(reading)
     lines = list(wording.camps(camps))
     yield from (Words(text=line) for line in lines[:_MOST_LINES])

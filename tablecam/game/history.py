@@ -8,15 +8,13 @@ from tablecam.game.folding import apply, opening
 from tablecam.game.state import Game
 
 
-def keep_standing(standing: list[Entry], entry: Entry) -> bool:
-    """Bring a list of the entries that are play, and not undone, up to date. True if `entry` joins it."""
+def keep_standing(standing: list[Entry], entry: Entry) -> None:
+    """Bring a list of the entries that are play, and not undone, up to date."""
     first = entry.events[0]
     while isinstance(first, Undone) and standing and standing[-1].number >= first.entry:
         standing.pop()
-    if isinstance(first, Undone | Aside):
-        return False
-    standing.append(entry)
-    return True
+    if not isinstance(first, Undone | Aside):
+        standing.append(entry)
 
 
 class History:
@@ -47,12 +45,20 @@ class History:
     def after(self, entry: Entry) -> Game:
         return self._games[entry.number - 1]
 
-    def add(self, entry: Entry) -> None:
+    def _fold(self, entry: Entry, fallen: dict[str, int]) -> Game:
         first = entry.events[0]
         game = self.before(self.entries[first.entry - 1] if isinstance(first, Undone) else entry)
         for event in entry.events:
-            self.fallen.update(faces_in(game, event))
+            fallen.update(faces_in(game, event))
             game = apply(game, event)
+        return game
+
+    def outcome(self, entry: Entry) -> Game:
+        """Where the game would stand with one more entry."""
+        return self._fold(entry, {})
+
+    def add(self, entry: Entry) -> None:
+        game = self._fold(entry, self.fallen)
         keep_standing(self.standing, entry)
         self.entries.append(entry)
         self._games.append(game)

@@ -48,6 +48,7 @@ class Choices:
     def __init__(self, game: Game) -> None:
         self.game = game
         self._triangles: dict[Colour, Triangles] = {}
+        self._in_range: dict[str, list[Reach]] = {}
 
     @property
     def acts(self) -> tuple[type[Play], ...]:
@@ -78,10 +79,11 @@ class Choices:
         """The odds of one poll, or a `Refusal` that says why it cannot be called."""
         game = self.game
         voting.check_purpose(game, purpose, pyramid)
-        triangles = self.triangles(pyramid.colour)
-        voters, _ = canvass(game.landscape, pyramid, triangles, game.house.polls_as_printed, game.calls)
+        if pyramid.id not in self._in_range:
+            triangles, as_printed = self.triangles(pyramid.colour), game.house.polls_as_printed
+            self._in_range[pyramid.id], _ = canvass(game.landscape, pyramid, triangles, as_printed, game.calls)
         votes = {colour: voting.obvious_vote(game, purpose, pyramid, colour) for colour in POLITICIANS}
-        return Prospect(purpose, pyramid, voters, votes)
+        return Prospect(purpose, pyramid, self._in_range[pyramid.id], votes)
 
     def polls(self) -> Iterator[Prospect]:
         """Every poll that may be called."""

@@ -1,0 +1,1 @@
+"""The commands. Their imports wait until they are needed, so that `--help` answers at once."""

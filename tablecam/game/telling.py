@@ -1,0 +1,141 @@
+"""Events in the game's own words, for the screen and the bulletin alike."""
+
+from collections.abc import Iterable, Sequence
+
+from tablecam.game import events
+from tablecam.game.state import Game
+from tablecam.game.terms import Call, Ending, Purpose, RulerCall, Seat
+from tablecam.landscape import Bead, Pyramid
+from tablecam.pieces import Colour
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'' if count == 1 else 's'}"
+
+
+def listed(words: Iterable[str]) -> str:
+    *others, last = [*words] or [""]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def sentence(words: str) -> str:
+    """A message with a capital and a full stop."""
+    return words[:1].upper() + words[1:] + "." * (not words.endswith((".", "?", "!")))
+
+
+def outcome(result: events.Ended | None, seats: Sequence[Seat], round: int) -> str:
+    if result is None:
+        return f"Adjourned in round {round}."
+    if result.ending is Ending.DRAW:
+        return f"Drawn by agreement in round {round}."
+    names = listed(seat.name for seat in seats if seat.colour in result.winners)
+    how = {Ending.VOTERS: "in", Ending.CONCESSION: "by concession in", Ending.ROUND_LIMIT: "on voters after"}
+    return f"{names} {'won' if len(result.winners) == 1 else 'shared the win'} {how[result.ending]} round {round}."
+
+
+def verb(game: Game, purpose: Purpose, pyramid: Pyramid) -> str:
+    """What the active player is trying to do, which depends on whose pyramid it is."""
+    own = pyramid.colour is game.active
+    if purpose is Purpose.STRENGTHEN:
+        return f"strengthen {pyramid.id}"
+    if purpose is Purpose.TOPPLE:
+        return f"make {pyramid.id} inoperative" if own else f"topple {pyramid.id}"
+    return f"{'nuance' if own else 'distort'} {pyramid.id}"
+
+
+def _shifted(game: Game, event: events.Shifted) -> str:
+    words = f"{event.pyramid} shifts {event.travelled_in:.3g} in"
+    if event.struck and game.landscape.pyramid(event.struck).lying:
+        words += f" and meets {event.struck}; both stand up"
+    elif event.struck:
+        words += f", fells {event.struck} and stands up"
+    elif event.change.removed:
+        words += " and goes beyond the pale"
+    moved = len(event.change.beads)
+    return words + (f"; {counted(moved, 'voter')} step{'s' * (moved == 1)} aside" if moved else "")
+
+
+def _swayed(game: Game, event: events.Swayed) -> str:
+    was = game.landscape.bead(event.voter).colour
+    odds = f" (rolled {event.die} against {event.target})" if event.die else ""
+    if not event.succeeded:
+        return f"fails to sway voter {event.voter}{odds}"
+    return f"sways voter {event.voter}{'' if was is Colour.CLEAR else f' away from {was}'}{odds}"
+
+
+def _spent(game: Game, event: events.PollSpent) -> str:
+    assert game.poll
+    id, support, rate = event.pyramid, game.poll.support, event.backpedalling.get(event.pyramid)
+    own, with_support = game.landscape.piece(id).colour is game.active, f"with support {support:+}"
+    match event.kind:
+        case "strengthened":
+            return (
+                f"strengthens {id} to {game.landscape.after(event.change).pyramid(id).size.name.lower()} {with_support}"
+            )
+        case "toppled":
+            return f"{f'makes {id} inoperative' if own else f'topples {id}'} {with_support}; it backpedals at {rate}"
+        case "spun":
+            return f"spins {id} {counted(abs(support), 'clock position')} to the {'left' if support > 0 else 'right'}"
+    return f"{'hastens' if support > 0 else 'slows'} {id} to {rate}" if rate else f"slows {id} until it stands up"
+
+
+def _settled(call: Call) -> str:
+    if isinstance(call, RulerCall):
+        side = "under" if call.under else "over"
+        return f"a ruler puts voter {call.voter} {side} {call.inches} in from {call.pyramid}"
+    return (
+        f"a thread puts voter {call.voter} {'left' if call.left else 'right'} of the line from {' to '.join(call.line)}"
+    )
+
+
+def _corrected(game: Game, event: events.Corrected) -> str:
+    before = {piece.id: piece for piece in game.landscape.pieces}
+
+    def one(piece: Bead | Pyramid) -> str:
+        if piece.id not in before:
+            return f"{piece.description} {piece.id} is added"
+        if before[piece.id].description != piece.description:
+            return f"{piece.id} is a {piece.description}, not a {before[piece.id].description}"
+        return f"{piece.description} {piece.id} is moved"
+
+    parts = [
+        *map(one, event.change.pieces),
+        *(f"{before[id].description} {id} is removed" for id in event.change.removed),
+    ]
+    parts += [f"{id} backpedals at {rate}" for id, rate in event.backpedalling.items()]
+    return f"the map is corrected: {'; '.join(parts) or 'nothing changes'}"
+
+
+def move(game: Game, event: events.Event) -> str | None:
+    """What the active player did, to follow their name, given the game just before the event."""
+    match event:
+        case events.StanceTaken():
+            return f"takes a new stance, {event.pyramid}"
+        case events.Swayed():
+            return _swayed(game, event)
+        case events.PollSpent():
+            return _spent(game, event)
+        case events.Counted(carried=False) if game.poll:
+            tried = verb(game, game.poll.polled.purpose, game.landscape.pyramid(game.poll.polled.pyramid))
+            return f"fails to {tried}, with support {event.support:+}".replace("+0", "0")
+        case events.Passed() if not game.swayed:
+            return "passes"
+    return None
+
+
+def tell(game: Game, event: events.Event) -> str | None:
+    """An event as a sentence, given the game just before it. The steps within a poll, and asides, have none."""
+    match event:
+        case events.Shifted():
+            return f"{_shifted(game, event)}."
+        case events.Conceded():
+            return f"{game.seat(event.colour).name} concedes."
+        case events.HandedOver(seat=seat):
+            return f"{game.seat(seat.colour).name} hands {seat.colour} to {seat.name}."
+        case events.Settled():
+            return sentence(_settled(event.call))
+        case events.Corrected():
+            return sentence(_corrected(game, event))
+        case events.Ended():
+            return outcome(event, game.seats, game.round)
+    return (done := move(game, event)) and f"{game.seat(game.active).name} {done}."

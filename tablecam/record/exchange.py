@@ -1,0 +1,76 @@
+"""One game as a JSON file, for moving it between stores. docs/records.md gives the format."""
+
+import json
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Literal
+from uuid import UUID
+
+from pydantic import AfterValidator, ConfigDict, Field
+
+from tablecam.errors import TablecamError
+from tablecam.game.events import Entry
+from tablecam.landscape import Value
+from tablecam.record.checking import checked_history
+from tablecam.record.store import Store
+from tablecam.validation import checked
+
+FORMAT = "tablecam game"
+VERSION = 1
+LARGEST_FILE_MB = 64
+MOST_ENTRIES = 50_000
+
+
+def _jpeg(picture: bytes) -> bytes:
+    if not (picture.startswith(b"\xff\xd8") and picture.endswith(b"\xff\xd9")):
+        raise ValueError("it is not a whole JPEG picture")
+    return picture
+
+
+class GameFile(Value):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
+    format: Literal["tablecam game"]
+    version: int = Field(ge=1)
+    id: UUID
+    entries: tuple[Entry, ...] = Field(min_length=1, max_length=MOST_ENTRIES)
+    pictures: dict[int, Annotated[bytes, AfterValidator(_jpeg)]] = Field(default_factory=dict)
+
+
+def export_game(store: Store, game: int | str | None = None) -> str:
+    """The text of the file, with one entry a line. `game` is a number or an id; the default is the latest."""
+    listed = store.find(game)
+    entries, pictures = store.load(listed.number).entries, store.pictures(listed.number)
+    file = GameFile(
+        format="tablecam game", version=VERSION, id=UUID(listed.id), entries=tuple(entries), pictures=pictures
+    )
+    return file.model_dump_json(round_trip=True).replace('{"number":', '\n{"number":') + "\n"
+
+
+def _read(path: Path) -> GameFile:
+    try:
+        with path.open("rb") as file:
+            saved = file.read(LARGEST_FILE_MB * 10**6 + 1)
+    except OSError as error:
+        raise TablecamError(f"cannot open the file: {error.strerror}") from error
+    if len(saved) > LARGEST_FILE_MB * 10**6:
+        raise TablecamError(f"it is larger than the limit of {LARGEST_FILE_MB} MB")
+    try:
+        fields = json.loads(saved)
+    except (ValueError, RecursionError) as error:
+        raise TablecamError(f"it is cut short, damaged or not JSON: {error}") from error
+    if not isinstance(fields, dict) or fields.get("format") != FORMAT:
+        raise TablecamError("it is not a game that `tablecam export` wrote")
+    if isinstance(version := fields.get("version"), int | float) and version > VERSION:
+        raise TablecamError(f"it is in format version {version}, which needs a newer tablecam")
+    with checked("the game"):
+        return GameFile.model_validate(fields)
+
+
+def import_game(store: Store, path: str | PathLike[str]) -> tuple[int, int]:
+    """Returns the game's number here and how many entries were new. A file that is refused changes nothing."""
+    file = _read(Path(path))
+    history = checked_history(file.entries)
+    if stray := [number for number in file.pictures if not 1 <= number <= len(file.entries)]:
+        raise TablecamError(f"it has a picture for entry {stray[0]}, and no such entry")
+    return store.add(history, str(file.id), file.pictures)

@@ -1,0 +1,103 @@
+"""Which polls the stand-by calls, how it votes, and what it does with the support."""
+
+import cmath
+import math
+from collections.abc import Iterator
+from functools import cache
+
+from tablecam.game.acts import Aim, Declare, Spend
+from tablecam.game.terms import Purpose, Vote
+from tablecam.landscape import Pyramid
+from tablecam.rules import room, toppling, voting
+from tablecam.rules.choices import Prospect
+from tablecam.rules.landing import others
+from tablecam.standby.appraisal import Appraisal
+
+_MOST_TARGETS = 4
+_DECISIVE = 9
+_WORTH_WEIGHING = 0.02
+
+
+def _aims(appraisal: Appraisal, stance: Pyramid) -> Iterator[float]:
+    """Straight at the nearest few stances of rivals, and then at the pale."""
+    rivals = [each for each in others(appraisal.game.landscape, stance) if each.colour is not appraisal.colour]
+    ways = sorted((room.place(each) - room.place(stance) for each in rivals if not each.lying), key=abs)
+    yield from (round(math.degrees(cmath.phase(way)), 2) for way in ways[:_MOST_TARGETS])
+    table = appraisal.game.landscape.table
+    gaps_in = {0: table.width - stance.x, 90: table.depth - stance.y, 180: stance.x, 270: stance.y}
+    yield from sorted(gaps_in, key=gaps_in.__getitem__)[:2]
+
+
+def _best_aim(appraisal: Appraisal, stance: Pyramid, backpedalling: int) -> tuple[float, float]:
+    worths = {aim: appraisal.prospects(toppling.laid(stance, aim), backpedalling) for aim in _aims(appraisal, stance)}
+    best = max(worths, key=worths.__getitem__)
+    return worths[best], best
+
+
+def _spendings(appraisal: Appraisal, position: Pyramid, support: int) -> dict[Spend, float]:
+    rate = appraisal.game.backpedalling[position.id]
+    paced = appraisal.prospects(position, rate + support) if rate + support > 0 else appraisal.worth(position)
+    return {Spend(on="speed"): paced, Spend(on="spin"): appraisal.prospects(toppling.spun(position, support), rate)}
+
+
+class Outcomes:
+    """What each amount of support for one poll would be worth."""
+
+    def __init__(self, appraisal: Appraisal, purpose: Purpose, pyramid: Pyramid) -> None:
+        self._appraisal, self._purpose, self._pyramid = appraisal, purpose, pyramid
+        self._carried = cache(self._if_carried)
+
+    def __call__(self, support: int) -> float:
+        if not voting.carries(self._purpose, self._pyramid, support):
+            return 0
+        # How fast a toppled stance goes matters little, and each speed would need a search of its own.
+        return self._carried(support if self._purpose is Purpose.ALTER else 0)
+
+    def _if_carried(self, support: int) -> float:
+        appraisal, pyramid = self._appraisal, self._pyramid
+        own_turn = appraisal.game.active is appraisal.colour
+        if self._purpose is Purpose.STRENGTHEN:
+            return appraisal.gain(pyramid, pyramid.size, pyramid.size + 1)
+        if self._purpose is Purpose.TOPPLE:
+            return (_best_aim(appraisal, pyramid, 2)[0] if own_turn else 0) - appraisal.worth(pyramid)
+        now = appraisal.prospects(pyramid, appraisal.game.backpedalling[pyramid.id])
+        return (max if own_turn else min)(_spendings(appraisal, pyramid, support).values()) - now
+
+
+def poll_worth(appraisal: Appraisal, prospect: Prospect) -> float:
+    """What calling a poll is worth on average, if the others vote in the obvious way."""
+    outcomes = Outcomes(appraisal, prospect.purpose, prospect.pyramid)
+    ways = (Vote.FOR, Vote.AGAINST) if prospect.purpose is Purpose.ALTER else (prospect.votes[appraisal.colour],)
+    spreads = (voting.support_odds(prospect.voters, prospect.votes | {appraisal.colour: way}) for way in ways)
+    return max(
+        sum(chance * outcomes(support) for support, chance in odds.items() if chance > _WORTH_WEIGHING)
+        for odds in spreads
+    )
+
+
+def declaration(appraisal: Appraisal) -> Declare:
+    """All its voters one way: whichever is worth most if those still to declare vote in the obvious way."""
+    game, (pyramid, so_far) = appraisal.game, toppling.polled(appraisal.game)
+    assert game.poll
+    purpose, own = game.poll.polled.purpose, game.poll.opinions(appraisal.colour)
+    expected = so_far + sum(
+        voter.weight * voting.obvious_vote(game, purpose, pyramid, colour).sign
+        for colour in game.poll.to_declare[1:]
+        for voter in game.poll.opinions(colour)
+    )
+    outcomes, weight = Outcomes(appraisal, purpose, pyramid), sum(voter.weight for voter in own)
+    # Where its vote seems not to matter, it still leans its own way, in case the others surprise it.
+    lean = outcomes(_DECISIVE) - outcomes(-_DECISIVE) if purpose is not Purpose.ALTER else 0
+    best = max(Vote, key=lambda vote: (round(outcomes(expected + weight * vote.sign), 6), lean * vote.sign))
+    return Declare(votes={voter.id: best for voter in own})
+
+
+def aim(appraisal: Appraisal) -> Aim:
+    stance, support = toppling.polled(appraisal.game)
+    _, travel_deg = _best_aim(appraisal, stance, -stance.size - support)
+    return Aim(travel_deg=toppling.nearest_aim(appraisal.game.landscape, stance, travel_deg))
+
+
+def spending(appraisal: Appraisal) -> Spend:
+    worths = _spendings(appraisal, *toppling.polled(appraisal.game))
+    return max(worths, key=worths.__getitem__)
