@@ -1,0 +1,50 @@
+"""Pairs pieces by place."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from calibration.camera import Floats
+from tablecam.landscape import Bead, Pyramid
+from tablecam.reading import Doubt
+
+SAME_PLACE_IN = 0.4
+
+Either = Bead | Pyramid
+
+
+def centres_of(pieces: Sequence[Either]) -> Floats:
+    return np.array([piece.centre for piece in pieces], float).reshape(-1, 2)
+
+
+def same_kind(one: Either, other: Either) -> bool:
+    return type(one) is type(other)
+
+
+def same_name(one: Either, other: Either) -> bool:
+    return one.description == other.description
+
+
+def pair_up(
+    ones: Sequence[Either],
+    others: Sequence[Either],
+    within_in: float = SAME_PLACE_IN,
+    alike: Callable[[Either, Either], bool] = same_kind,
+) -> tuple[list[tuple[Either, Either]], list[Either], list[Either]]:
+    """Pairs of pieces that are alike, nearest first, and what is left of each list."""
+    gaps = np.linalg.norm(centres_of(ones)[:, None] - centres_of(others), axis=-1)
+    partners: dict[int, int] = {}
+    taken: set[int] = set()
+    for one, other in sorted(np.argwhere(gaps <= within_in).tolist(), key=lambda pair: gaps[pair[0], pair[1]]):
+        if one not in partners and other not in taken and alike(ones[one], others[other]):
+            partners[one] = other
+            taken.add(other)
+    return (
+        [(ones[one], others[other]) for one, other in partners.items()],
+        [piece for index, piece in enumerate(ones) if index not in partners],
+        [piece for index, piece in enumerate(others) if index not in taken],
+    )
+
+
+def any_near(thing: Either | Doubt, places_in: Floats, within_in: float) -> bool:
+    return bool((np.linalg.norm(places_in.reshape(-1, 2) - (thing.x, thing.y), axis=1) <= within_in).any())
