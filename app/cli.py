@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from app import options
-from app.commands import games, tables
+from app.commands import games, publishing, tables
 from app.sources import SAMPLE
 from calibration.table_size import TableSize
 from tablecam.errors import TablecamError
@@ -40,7 +40,7 @@ def window(file: str | None, table: TableSize | None, corners: list[Point] | Non
     run(file or SAMPLE, table, corners)
 
 
-for _module in (tables, games):
+for _module in (tables, games, publishing):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)
