@@ -12,6 +12,18 @@ settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=
 settings.load_profile("seeded")
 
 
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test touches the user's own games."""
+    monkeypatch.setenv("TABLECAM_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def store(home):
+    return tablecam.Store()
+
+
 @pytest.fixture(scope="session")
 def sample():
     return tablecam.scan(SAMPLE)

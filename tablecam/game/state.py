@@ -40,7 +40,7 @@ class OpenPoll:
     def opinions(self, colour: Colour) -> list[Reach]:
         """The voters of a colour whose dice gave them an opinion."""
         held = self.rolled.opinions if self.rolled else ()
-        return [voter for voter in self.polled.voters if voter.colour is colour and voter.id in held]
+        return [voter for voter in self.polled.voters if voter.colour == colour and voter.id in held]
 
     @property
     def support(self) -> int:
@@ -116,5 +116,5 @@ class Game:
 
     def platform(self, colour: Colour) -> dict[Size, int]:
         """How many pyramids of each size a politician has off the table."""
-        used = Counter(pyramid.size for pyramid in self.landscape.pyramids if pyramid.colour is colour)
+        used = Counter(pyramid.size for pyramid in self.landscape.pyramids if pyramid.colour == colour)
         return {size: self.house.pyramids_of_each_size - used[size] for size in Size}

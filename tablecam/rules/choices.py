@@ -57,7 +57,7 @@ class Choices:
 
     def triangles(self, colour: Colour) -> Triangles:
         if colour not in self._triangles:
-            self._triangles[colour] = Triangles.of(self.game.landscape, colour, self.game.calls)
+            self._triangles[colour] = Triangles.of(self.game.landscape, Colour(colour), self.game.calls)
         return self._triangles[colour]
 
     @cached_property
@@ -77,7 +77,7 @@ class Choices:
 
     def prospect(self, purpose: Purpose, pyramid: Pyramid) -> Prospect:
         """The odds of one poll, or a `Refusal` that says why it cannot be called."""
-        game = self.game
+        game, purpose = self.game, Purpose(purpose)
         voting.check_purpose(game, purpose, pyramid)
         if pyramid.id not in self._in_range:
             triangles, as_printed = self.triangles(pyramid.colour), game.house.polls_as_printed
@@ -99,9 +99,9 @@ class Choices:
 
         It takes the table as it is, and supposes that the weakest triangles are used first.
         """
-        game, triangles = self.game, self.triangles(colour)
+        game, colour = self.game, Colour(colour)
         wanted, done = VOTERS_TO_WIN - game.voters[colour], game.swayed * (colour is game.active)
-        strengths = zip(triangles.strongest.tolist(), game.landscape.beads, strict=True)
+        strengths = zip(self.triangles(colour).strongest.tolist(), game.landscape.beads, strict=True)
         open_ = sorted(
             (strength, bead.colour is not Colour.CLEAR) for strength, bead in strengths if bead.colour is not colour
         )

@@ -1,0 +1,83 @@
+"""How a reading differs from the record. Pieces are matched by place, so the two need not share ids."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tablecam.landscape import Bead, Landscape, Pyramid
+
+OUT_OF_PLACE_IN = 0.25
+_SAME_SPOT_IN = 0.6
+_FURTHEST_NUDGE_IN = 6
+
+Piece = Bead | Pyramid
+
+
+def gap_in(one: Piece, other: Piece) -> float:
+    """How far apart two sightings of a piece are. A lying pyramid's tip counts too, so that a turn shows."""
+    centres_in = math.dist(one.centre, other.centre)
+    if isinstance(one, Pyramid) and isinstance(other, Pyramid) and one.lying and other.lying:
+        return max(centres_in, math.dist(one.tip, other.tip))
+    return centres_in
+
+
+def alike(one: Piece | None, other: Piece | None) -> bool:
+    """The same kind of piece in the same place (ruling 27), or both nothing."""
+    if one is None or other is None:
+        return one is other
+    return one.description == other.description and gap_in(one, other) <= OUT_OF_PLACE_IN
+
+
+@dataclass(frozen=True)
+class Pair:
+    """A recorded piece and what the camera sees of it. With one side None, a piece is missing or extra."""
+
+    recorded: Piece | None
+    seen: Piece | None
+
+    @property
+    def piece(self) -> Piece:
+        either = self.recorded or self.seen
+        assert either
+        return either
+
+    @property
+    def differs(self) -> bool:
+        return not alike(self.recorded, self.seen)
+
+
+def _unlikeness(recorded: Sequence[Piece], seen: Sequence[Piece]) -> np.ndarray:
+    """How far-fetched it is (recorded, seen) that two are one piece, in inches; infinite where they cannot be."""
+
+    def apart(fact: str) -> np.ndarray:
+        ours, theirs = (np.array([getattr(piece, fact, 0) for piece in each], object) for each in (recorded, seen))
+        return ours[:, None] != theirs
+
+    ours, theirs = (np.array([complex(*piece.centre) for piece in each], complex) for each in (recorded, seen))
+    gaps_in = np.abs(ours[:, None] - theirs)
+    beads = np.array([isinstance(piece, Bead) for piece in recorded], bool)[:, None]
+    swapped = apart("colour") | apart("size")
+    reach_in = np.where(swapped, _SAME_SPOT_IN, np.where(beads, _FURTHEST_NUDGE_IN, np.inf))
+    other_kind = beads != np.array([isinstance(piece, Bead) for piece in seen], bool)
+    return np.where((gaps_in < reach_in) & ~other_kind, gaps_in + 0.5 * swapped + 0.2 * apart("posture"), np.inf)
+
+
+def pair_up(recorded: Sequence[Piece], seen: Sequence[Piece]) -> list[Pair]:
+    """Every piece of both, in a pair with its likeliest twin or alone. The recorded ones come first, in order."""
+    unlikeness = _unlikeness(recorded, seen)
+    twins: dict[int, int] = {}
+    for _ in range(min(unlikeness.shape)):
+        ours, theirs = divmod(int(unlikeness.argmin()), len(seen))
+        if np.isinf(unlikeness[ours, theirs]):
+            break
+        twins[ours] = theirs
+        unlikeness[ours] = unlikeness[:, theirs] = np.inf
+    taken = set(twins.values())
+    pairs = [Pair(piece, seen[twins[n]] if n in twins else None) for n, piece in enumerate(recorded)]
+    return pairs + [Pair(None, piece) for n, piece in enumerate(seen) if n not in taken]
+
+
+def differences(record: Landscape, reading: Landscape) -> list[Pair]:
+    return [pair for pair in pair_up(record.pieces, reading.pieces) if pair.differs]

@@ -1,0 +1,37 @@
+"""Whether the camera has found the whole pour, and where to look if it has not."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from tablecam.game.telling import counted
+from tablecam.game.terms import VOTERS_EACH
+from tablecam.pieces import Point
+from tablecam.reading import Reading
+
+_MOST_CLUMPS = 3
+
+
+@dataclass(frozen=True)
+class PourCheck:
+    words: str
+    spots: tuple[Point, ...]
+
+
+def _clumps(reading: Reading) -> list[Point]:
+    """The middles of groups of touching beads, largest first."""
+    centres = shapely.points(np.reshape([bead.centre for bead in reading.beads], (-1, 2)))
+    groups = shapely.get_parts(shapely.union_all(shapely.buffer(centres, 0.75 * reading.bead_diameter, quad_segs=4)))
+    crowded = [group for group in groups if shapely.contains(group, centres).sum() > 1]
+    return [group.centroid.coords[0] for group in sorted(crowded, key=lambda group: -group.area)]
+
+
+def check_pour(reading: Reading, players: int) -> PourCheck:
+    """Such as `78 of 80 voters; check these 2 clumps.`"""
+    found, wanted = len(reading.beads), VOTERS_EACH * players
+    spots = [(doubt.x, doubt.y) for doubt in reading.doubts] + [p.centre for p in reading.pieces if not p.sure]
+    clumps = _clumps(reading)[: min(max(abs(wanted - found) - len(spots), 0), _MOST_CLUMPS)]
+    what, spots = "spot" if spots else "clump", spots + clumps
+    check = f"; check {f'this {what}' if len(spots) == 1 else f'these {counted(len(spots), what)}'}" * bool(spots)
+    return PourCheck(f"{found} of {wanted} voters{check}.", tuple(spots))

@@ -1,0 +1,84 @@
+import json
+
+import pytest
+from click.testing import CliRunner
+
+from app.cli import main
+from tablecam import Reading
+from tests.tables import bead, position, sit, stance, table
+
+
+def run(*words, status=0):
+    result = CliRunner().invoke(main, list(map(str, words)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def lines(*words):
+    return [json.loads(line) for line in run(*words, "--json").stdout.splitlines()]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    table(position("R1", 10, 10, 180), stance("B1", 14, 10, 3), bead("1", 11, 10.2)).save(tmp_path / "turn.json")
+    return tmp_path / "turn.json"
+
+
+def test_shift_prints_a_reading_that_can_be_shifted_again(saved, tmp_path):
+    saved.write_text(run("shift", saved, "--pyramid", "r1", "--inches", "4,5", "--json").stdout)
+    after = Reading.load(saved)
+    assert [piece.description for piece in after.pyramids] == ["small red stance", "large blue position"]
+    assert after.piece("1").y == pytest.approx(10.631, abs=1e-3)
+    told = run("shift", saved, "--pyramid", "B1", "--inches", 30, "-o", tmp_path / "shift.png").stdout
+    assert told.startswith("B1 shifts 20.00 in and goes beyond the pale.")
+    assert (tmp_path / "shift.png").exists()
+
+
+@pytest.mark.parametrize(
+    ("id", "inches", "words"), [("B1", 1, "ruling 21"), ("1", 1, "not a pyramid"), ("R1", -1, "from 0 up")]
+)
+def test_an_impossible_shift_says_why(saved, id, inches, words):
+    assert (
+        words
+        in json.loads(run("shift", saved, "--pyramid", id, "--inches", inches, "--json", status=1).stdout)["error"]
+    )
+
+
+def test_simulate_repeats_and_saves_only_when_asked(home):
+    words = "simulate", "--players", 2, "--games", 2, "--seed", 11, "--names", "Zoë,'); DROP TABLE games;--"
+    first = lines(*words)
+    assert not home.exists()
+    assert [game | {"saved_as": n} for n, game in enumerate(first, 1)] == lines(*words, "--save")
+    assert all(game["voters"][game["winner"]] == 20 and game["rounds"] > 3 for game in first)
+    assert first[0]["voters"] != first[1]["voters"]
+    assert [game["result"]["winners"] for game in lines("games")] == [[game["winner"]] for game in first]
+    assert "'); DROP TABLE games;-- (" in run("games").stdout
+
+
+def test_a_game_that_reaches_the_round_limit_has_no_winner(monkeypatch):
+    monkeypatch.setattr("tablecam.referee.simulation.MOST_ROUNDS", 2)
+    assert [(game["winner"], game["rounds"]) for game in lines("simulate", "--seed", 1)] == [(None, 2)]
+
+
+def test_bad_names_are_refused():
+    assert "too many for 2 players" in run("simulate", "--players", 2, "--names", "A,B,C", status=2).stderr
+    assert "two players are called" in run("simulate", "--names", "A,a", status=1).stderr
+    assert "at most 40 characters" in run("simulate", "--names", "A" * 41, status=1).stderr
+
+
+def test_export_and_import_move_a_game_and_name_a_bad_file(store, tmp_path, monkeypatch):
+    assert "No games" in run("games").stdout
+    sit(store=store), sit(stance("R1", 5, 5), store=store)
+    run("export", 1, "-o", tmp_path / "one.json")
+    assert '"R1"' in run("export").stdout
+    assert "there is no game 3" in run("export", 3, status=1).stderr
+    assert "overwrite the store" in run("export", "-o", store.path, status=1).stderr
+    (tmp_path / "cut.json").write_bytes((tmp_path / "one.json").read_bytes()[:-9])
+    monkeypatch.setenv("TABLECAM_HOME", str(tmp_path / "other"))
+    result = run("import", *(tmp_path / name for name in ("cut.json", "one.json", "one.json")), status=1)
+    assert "cut.json: it is cut short" in result.stderr
+    assert [line.split(": ")[1] for line in result.stdout.splitlines()] == [
+        "imported as game 1",
+        "already here as game 1",
+    ]
+    assert [game["id"] for game in lines("games")] == [store.find(1).id]
