@@ -13,13 +13,19 @@ from PIL import ExifTags, Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from tablecam.errors import TablecamError
 
-MOST_MEGAPIXELS = 170
+MOST_MEGAPIXELS = 200
+"""The 200-megapixel phones save 16320 x 12240, which is just under."""
+MOST_MEGAPIXELS_OF = {"WEBP": 100, "AVIF": 100}
+"""These formats' decoders hold several copies, and would pass 2 GB."""
 SHORTEST_SIDE_PX = 100
 LONGEST_SIDE_PX = 32_000
 _FILM_DIAGONAL_MM = math.hypot(36, 24)
 _FORMATS = ("JPEG", "PNG", "HEIF", "WEBP", "AVIF", "TIFF", "BMP")
+_STRIP_ROWS = 256
 
 pi_heif.register_heif_opener()
+# Pillow refuses twice this many, which would otherwise be 179 million.
+Image.MAX_IMAGE_PIXELS = MOST_MEGAPIXELS * 10**6
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,43 +43,56 @@ class Photo:
     def open(cls, path: str | PathLike[str]) -> "Photo":
         try:
             with warnings.catch_warnings(action="ignore"), Image.open(path, formats=_FORMATS) as image:
-                _check_size(*image.size)
+                _check_size(image)
                 film_mm = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
                 ImageOps.exif_transpose(image, in_place=True)
-                pixels = np.asarray(_in_srgb(image))
+                pixels = _in_srgb(image)
         except TablecamError:
             raise
         except UnidentifiedImageError as error:
             raise TablecamError("not a picture: use a JPEG, PNG, HEIC or WebP photo") from error
         except Image.DecompressionBombError as error:
-            raise _too_large() from error
-        except (OSError, ValueError, SyntaxError, EOFError, ImageCms.PyCMSError) as error:
-            reason = getattr(error, "strerror", None) or f"it is cut short or damaged ({error})"
+            raise _too_large(MOST_MEGAPIXELS) from error
+        except MemoryError as error:
+            raise TablecamError("the picture is too large for the memory that is free: save it smaller") from error
+        except (OSError, ValueError, SyntaxError, EOFError, RuntimeError, ImageCms.PyCMSError) as error:
+            reason = getattr(error, "strerror", None) or f"it is cut short or damaged ({str(error).strip()})"
             raise TablecamError(f"cannot open the picture: {reason}") from error
         if isinstance(film_mm, int) and film_mm > 0:
             return cls(pixels, film_mm / _FILM_DIAGONAL_MM * math.hypot(*pixels.shape[:2]))
         return cls(pixels)
 
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a JPEG that records the focal length and nothing else."""
+        exif = Image.Exif()
+        if self.focal_px:
+            film_mm = round(self.focal_px / math.hypot(*self.size_px) * _FILM_DIAGONAL_MM)
+            exif.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLengthIn35mmFilm] = film_mm
+        Image.fromarray(self.pixels).save(path, "JPEG", quality=95, exif=exif)
 
-def _too_large() -> TablecamError:
+
+def _too_large(most_megapixels: int) -> TablecamError:
     return TablecamError(
-        f"the picture is too large: the limit is {MOST_MEGAPIXELS} megapixels, {LONGEST_SIDE_PX} a side"
+        f"the picture is too large: the limit is {most_megapixels} megapixels, {LONGEST_SIDE_PX} a side"
     )
 
 
-def _check_size(width: int, height: int) -> None:
-    if width * height > MOST_MEGAPIXELS * 10**6 or max(width, height) > LONGEST_SIDE_PX:
-        raise _too_large()
+def _check_size(image: Image.Image) -> None:
+    (width, height), most = image.size, MOST_MEGAPIXELS_OF.get(image.format or "", MOST_MEGAPIXELS)
+    if width * height > most * 10**6 or max(width, height) > LONGEST_SIDE_PX:
+        raise _too_large(most)
     if min(width, height) < SHORTEST_SIDE_PX:
         raise TablecamError(f"the picture is too small to show a table: {width} x {height} pixels")
 
 
-def _in_srgb(image: Image.Image) -> Image.Image:
-    profile = image.info.get("icc_profile")
-    if image.mode not in ("RGB", "CMYK"):
-        profile = profile if image.mode in ("RGBA", "P") else None
-        image = image.convert("RGB")
-    if profile:
+def _in_srgb(image: Image.Image) -> NDArray[np.uint8]:
+    """Converted a strip at a time, which is quicker and makes no further copy of a huge picture."""
+    mode, transform = "CMYK" if image.mode == "CMYK" else "RGB", None
+    if (profile := image.info.get("icc_profile")) and Image.getmodebase(image.mode) != "L":
         source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        image = ImageCms.profileToProfile(image, source, ImageCms.createProfile("sRGB"), outputMode="RGB") or image
-    return image if image.mode == "RGB" else image.convert("RGB")
+        transform = ImageCms.buildTransform(source, ImageCms.createProfile("sRGB"), mode, "RGB")
+    pixels = np.empty((image.height, image.width, 3), np.uint8)
+    for top in range(0, image.height, _STRIP_ROWS):
+        strip = image.crop((0, top, image.width, min(top + _STRIP_ROWS, image.height)))
+        pixels[top : top + _STRIP_ROWS] = transform.apply(strip.convert(mode)) if transform else strip.convert("RGB")
+    return pixels
