@@ -38,9 +38,9 @@ class Marks:
 
 def in_true_axes(places_in: Floats, seen: Table, true: Table) -> tuple[Floats, int]:
     """Places (n, 2) from the origin of `true`, which may be another corner; and the turn between the two."""
-    assert seen.corners is not None
+    corners = np.array(seen.corners)
     turns = range(0, 4, 1 if true.width == true.depth else 2)
-    quarters = min(turns, key=lambda n: np.abs(np.roll(seen.corners, n, 0) - (true.corners or seen.corners)).sum())
+    quarters = min(turns, key=lambda n: np.abs(np.roll(corners, n, 0) - (true.corners or corners)).sum())
     middle = complex(true.width, true.depth) / 2
     turned = (np.reshape(places_in, (-1, 2)) @ np.array([1, 1j]) - middle) * 1j**quarters + middle
     return np.c_[turned.real, turned.imag], 90 * quarters
@@ -54,7 +54,7 @@ def _same(true: Bead | Pyramid, seen: Bead | Pyramid, turn_deg: int) -> bool:
 
 
 def mark(truth: Reading, reading: Reading) -> Marks:
-    spots = [(spot.x, spot.y) for spot in (*reading.pieces, *reading.doubts)]  # type: ignore[attr-defined]
+    spots = [(spot.x, spot.y) for spot in (*reading.pieces, *reading.doubts)]
     places, turn_deg = in_true_axes(np.array(spots), reading.table, truth.table)
     sure, unclaimed = sum(piece.sure for piece in reading.pieces), dict(enumerate(reading.pieces))
     marks, agreed = Marks(questions=len(spots) - sure, sure=sure), []

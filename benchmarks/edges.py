@@ -1,14 +1,19 @@
 """`python -m benchmarks.edges`: calibration's true and stated errors on seeded bare tables."""
 
 from collections import Counter
+from dataclasses import replace
+from functools import partial
 
 import click
 import numpy as np
+from cv2.typing import MatLike
 
 from calibration.calibrate import CalibrationError, from_edges
 from calibration.camera import Camera, Floats, at_height
 from calibration.solve import Calibration
-from training.render.bare_tables import any_table, any_view
+from calibration.table_size import TableSize
+from training.render.bare_tables import Dressing, any_table, any_view
+from training.render.surfaces import material
 
 REACH_IN = 5
 
@@ -29,22 +34,30 @@ def distance_errors_in(calibration: Calibration, truth: Camera) -> tuple[Floats,
     return np.abs(errors), 2 * stated
 
 
+def _bare_table(seed: int) -> tuple[TableSize, Camera, MatLike]:
+    """Every other one may be busy, on a busy floor, with a side as light as its top."""
+    rng = np.random.default_rng(seed)
+    table = any_table(rng)
+    camera, dressing = any_view(rng, table, (1920, 1080)), Dressing.any(rng, partial(material, busy=bool(seed % 2)))
+    if seed % 2:
+        dressing = replace(dressing, side_shade=rng.uniform(0.5, 1.1))
+    return table.size, camera, table.picture(rng, camera, dressing)
+
+
 @click.command(help=__doc__)
 @click.option("--tables", default=100)
 def main(tables: int) -> None:
     outcomes: Counter[str] = Counter()
     errors = []
     for seed in range(tables):
-        rng = np.random.default_rng(seed)
-        table = any_table(rng)
-        camera = any_view(rng, table, (1920, 1080))
+        size, camera, picture = _bare_table(seed)
         try:
-            calibration = from_edges(table.picture(rng, camera), table.size)
+            calibration = from_edges(picture, size)
         except CalibrationError:
             outcome = "refused"
         else:
             found = camera.locate(calibration.corners_px)
-            off = np.linalg.norm(found[:, None] - table.size.corners_in, axis=-1).min(0).max()
+            off = np.linalg.norm(found[:, None] - size.corners_in, axis=-1).min(0).max()
             outcome = next((f"corners within {most} in" for most in (0.125, 1) if off < most), "wrong outline")
             errors.append(distance_errors_in(calibration, camera))
         outcomes[outcome] += 1

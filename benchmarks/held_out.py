@@ -58,7 +58,7 @@ def _game(rng: Generator, size: TableSize, camera: Camera, scatter: _Scatter) ->
     ]
     corners = camera.project(at_height(size.corners_in)).tolist()
     table = Table(width=size.width_in, depth=size.depth_in, corners=corners)
-    return Reading(table=table, bead_height=height, bead_diameter=diameter, beads=beads, pyramids=pyramids)
+    return Reading(table=table, bead_height=height, bead_diameter=diameter, beads=(*beads,), pyramids=(*pyramids,))
 
 
 @click.command(help=__doc__)

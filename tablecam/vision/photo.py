@@ -50,7 +50,7 @@ class Photo:
         except TablecamError:
             raise
         except UnidentifiedImageError as error:
-            raise TablecamError("not a picture: use a JPEG, PNG, HEIC or WebP photo") from error
+            raise TablecamError("not a picture, or one that is cut short: use a JPEG, PNG, HEIC or WebP photo") from error
         except Image.DecompressionBombError as error:
             raise _too_large(MOST_MEGAPIXELS) from error
         except MemoryError as error:
@@ -94,5 +94,6 @@ def _in_srgb(image: Image.Image) -> NDArray[np.uint8]:
     pixels = np.empty((image.height, image.width, 3), np.uint8)
     for top in range(0, image.height, _STRIP_ROWS):
         strip = image.crop((0, top, image.width, min(top + _STRIP_ROWS, image.height)))
-        pixels[top : top + _STRIP_ROWS] = transform.apply(strip.convert(mode)) if transform else strip.convert("RGB")
+        strip = transform.apply(strip.convert(mode)) if transform else strip.convert("RGB")
+        pixels[top : top + _STRIP_ROWS] = np.asarray(strip)
     return pixels

@@ -77,9 +77,9 @@ class BareTable:
             light += (dressing.trim - light) * cover(outside)
         return light + (laid(dressing.top, on_top) - light) * cover(outside + self.rim_in)
 
-    def picture(self, rng: Generator, camera: Camera) -> MatLike:
-        """An RGB photo, with random surfaces."""
-        light = self.colours(Dressing.any(rng), camera.position_in, places_seen_in(camera))
+    def picture(self, rng: Generator, camera: Camera, dressing: "Dressing | None" = None) -> MatLike:
+        """An RGB photo, with random surfaces unless they are given."""
+        light = self.colours(dressing or Dressing.any(rng), camera.position_in, places_seen_in(camera))
         light = cv2.GaussianBlur(light * uneven_light(rng, camera), (0, 0), rng.uniform(0.5, 1))
         return grainy(rng, light ** (1 / 2.2) * 255)
 
