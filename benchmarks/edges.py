@@ -18,6 +18,12 @@ from training.render.surfaces import material
 REACH_IN = 5
 
 
+def corner_error_in(calibration: Calibration, truth: Camera) -> float:
+    """How far off the worst corner is."""
+    found = truth.locate(calibration.corners_px)
+    return float(np.linalg.norm(found[:, None] - calibration.table.corners_in, axis=-1).min(0).max())
+
+
 def distance_errors_in(calibration: Calibration, truth: Camera) -> tuple[Floats, Floats]:
     """True and stated 95% errors of distances from a large pyramid's tip to a bead, all over the table."""
     rng = np.random.default_rng(0)
@@ -56,8 +62,7 @@ def main(tables: int) -> None:
         except CalibrationError:
             outcome = "refused"
         else:
-            found = camera.locate(calibration.corners_px)
-            off = np.linalg.norm(found[:, None] - size.corners_in, axis=-1).min(0).max()
+            off = corner_error_in(calibration, camera)
             outcome = next((f"corners within {most} in" for most in (0.125, 1) if off < most), "wrong outline")
             errors.append(distance_errors_in(calibration, camera))
         outcomes[outcome] += 1

@@ -8,14 +8,12 @@ from numpy.typing import ArrayLike
 
 from calibration.camera import Floats
 from calibration.edges import find_edges
-from calibration.outline import find_outline
-from calibration.rectangle import misfits, rough_camera, turns
+from calibration.outline import Outline, find_outline
+from calibration.rectangle import completed, misfits, rough_camera, turns
 from calibration.solve import Calibration, Evidence, solve
 from calibration.strips import coarseness
 from calibration.table_size import TableSize
 
-LEAST_SIDE_SHOWN = 0.5
-MOST_RUN_ON = 0.65
 MOST_MISFIT = 120
 _NEARLY_SQUARE = 0.005
 _OUT_OF_THE_QUESTION = 15
@@ -29,7 +27,7 @@ class CalibrationError(ValueError):
     """No camera can be solved. The message says what to do."""
 
 
-def _no_table() -> CalibrationError:
+def no_table() -> CalibrationError:
     return CalibrationError(
         "no table found: take the photo with all four edges in view and clear of the floor's colour, "
         "or give the table's corners with --corners"
@@ -47,21 +45,33 @@ def _check_shape(corners_px: Floats, size_px: tuple[int, int], table: TableSize,
         raise CalibrationError(f"{what} are not the shape of a {table} table: check the table's size and its corners")
 
 
+def _from_origin(
+    outline: Outline, size_px: tuple[int, int], table: TableSize, focal_px: float | None
+) -> tuple[Floats, int | None]:
+    """An outline's corners in the table's order, and the number of the side that is out of the picture, if any."""
+    corners, first_is_width = outline.corners_px, None
+    if outline.is_open:
+        corners, first_is_width = completed(corners, size_px, table, focal_px)
+    first = int(np.argmax(corners[:, 1] + np.roll(corners[:, 1], -1)))
+    if first_is_width is None:
+        return _width_first(np.roll(corners, -first, axis=0), size_px, table), None
+    first += table.width_in != table.depth_in and first % 2 == first_is_width
+    return np.roll(corners, -first, axis=0), -first % 4
+
+
 def from_edges(picture: MatLike, table: TableSize, focal_px: float | None = None) -> Calibration:
     """Find the table in an RGB picture. The origin is the left end of the width that is nearest the bottom."""
     size_px = (picture.shape[1], picture.shape[0])
     outline = find_outline(picture, table)
-    if outline is None or outline.weakest_side < LEAST_SIDE_SHOWN or outline.runs_on > MOST_RUN_ON:
-        raise _no_table()
-    corners = outline.corners_px
-    nearest = int(np.argmax(corners[:, 1] + np.roll(corners[:, 1], -1)))
-    edges = find_edges(picture, _width_first(np.roll(corners, -nearest, axis=0), size_px, table), table)
+    if outline is None:
+        raise no_table()
+    corners, unseen = _from_origin(outline, size_px, table, focal_px)
+    edges = find_edges(picture, corners, table, unseen)
     if edges is None:
-        raise _no_table()
+        raise no_table()
     _check_shape(edges.corners_px, size_px, table, "the edges found")
-    sides = np.repeat(np.arange(4), [len(points) for points in edges.points_px])
-    spreads = EDGE_POINT_SPREAD_PX * coarseness(picture) / np.concatenate(edges.weights)
-    evidence = Evidence(table, np.concatenate(edges.points_px), sides, spreads, focal_px, edges.doubts_in)
+    spreads = EDGE_POINT_SPREAD_PX * coarseness(picture) / edges.weights
+    evidence = Evidence(table, edges.points_px, edges.sides, spreads, focal_px, edges.doubts_in)
     return solve(evidence, rough_camera(edges.corners_px, size_px, table))
 
 
@@ -73,7 +83,8 @@ def settle_width(calibration: Calibration) -> tuple[Calibration, bool]:
     table, evidence, size_px = calibration.table, calibration.evidence, calibration.camera.size_px
     corners = np.roll(calibration.corners_px, -1, axis=0)
     if (
-        abs(table.width_in / table.depth_in - 1) < _NEARLY_SQUARE
+        evidence.edge_missing
+        or abs(table.width_in / table.depth_in - 1) < _NEARLY_SQUARE
         or misfits(corners, size_px, table)[0] > _OUT_OF_THE_QUESTION
     ):
         return calibration, True

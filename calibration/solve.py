@@ -5,9 +5,9 @@ from functools import cached_property
 
 import cv2
 import numpy as np
-from scipy.optimize import least_squares
 
 from calibration.camera import Camera, Floats, at_height
+from calibration.fitting import fit
 from calibration.rectangle import FOCAL_SPREAD, USUAL_FOCAL
 from calibration.table_size import TableSize
 
@@ -51,6 +51,11 @@ class Evidence:
     uprights: Uprights = field(default_factory=Uprights)
     cropped: bool = False
 
+    @property
+    def edge_missing(self) -> bool:
+        """One edge was not seen, and is only where the table's size puts it."""
+        return len(np.unique(self.sides)) < 4
+
     def past_edge_in(self, camera: Camera, nudge_px: tuple[float, float] = (0, 0)) -> Floats:
         from_corner = camera.locate(self.points_px + nudge_px) - np.array(self.table.corners_in)[self.sides]
         return (from_corner * _OUTWARDS[self.sides]).sum(1)
@@ -83,7 +88,7 @@ class Calibration:
 
     def with_uprights(self, uprights: Uprights) -> "Calibration":
         """Solve again knowing how upright things lean, which gives the focal length where the edges cannot."""
-        return solve(replace(self.evidence, uprights=uprights), self.camera)
+        return solve(replace(self.evidence, uprights=uprights), self.camera) if len(uprights.feet_px) else self
 
     def spread_in(self, points_in: Floats, reach_in: float) -> Floats:
         """The standard deviation that the camera adds to distances of `reach_in` from points (n, 3), at worst."""
@@ -117,7 +122,8 @@ def solve(evidence: Evidence, start: Camera) -> Calibration:
     middle, uprights = at_height(np.mean(evidence.table.corners_in, axis=0)), evidence.uprights
     past = evidence.past_edge_in(start)
     in_per_px = np.hypot(evidence.past_edge_in(start, (1, 0)) - past, evidence.past_edge_in(start, (0, 1)) - past)
-    edge_spreads = np.hypot(EDGE_SPREAD_IN, [EDGE_SPREAD_PX * in_per_px[evidence.sides == n].mean() for n in range(4)])
+    coarseness = np.bincount(evidence.sides, in_per_px, 4) / np.maximum(np.bincount(evidence.sides, minlength=4), 1)
+    edge_spreads = np.hypot(EDGE_SPREAD_IN, EDGE_SPREAD_PX * coarseness)
     diagonal = np.hypot(*start.size_px)
     focal_px, focal_spread = USUAL_FOCAL * diagonal, FOCAL_SPREAD
     if evidence.stated_focal_px:
@@ -134,20 +140,16 @@ def solve(evidence: Evidence, start: Camera) -> Calibration:
         )
         return np.concatenate([edges / evidence.spreads_px, leans.ravel(), lens, off_centre, shifts])
 
-    def tempered(change: Floats) -> Floats:
-        miss = misses(change)
-        return miss * (2 / (1 + np.sqrt(1 + miss**2))) ** 0.5
-
-    fit = least_squares(tempered, np.zeros(_CAMERA_TERMS + 4), method="lm", x_scale="jac", ftol=1e-4)
+    best = fit(misses, _CAMERA_TERMS + 4)
     # Edges that are no rectangle of this size must widen the error, not hide in it.
-    strain = max(1.0, float(np.mean(fit.x[_CAMERA_TERMS:] ** 2)))
+    strain = max(1.0, float(np.mean(best.terms[_CAMERA_TERMS:] ** 2)))
     if strain > MOST_STRAIN and not evidence.cropped:
         # The picture is cropped or the table is out of shape. Either way, the pale should follow the edges.
-        doubts = np.hypot(evidence.doubts_in, fit.x[_CAMERA_TERMS:] * edge_spreads)
+        doubts = np.hypot(evidence.doubts_in, best.terms[_CAMERA_TERMS:] * edge_spreads)
         return solve(replace(evidence, cropped=True, doubts_in=doubts), start)
-    covariance = np.linalg.inv(fit.jac.T @ fit.jac)[:_CAMERA_TERMS]
+    covariance = best.covariance[:_CAMERA_TERMS]
     if_misled = covariance[:, _CAMERA_TERMS:] * evidence.doubts_in / edge_spreads
     variances, directions = np.linalg.eigh(strain * covariance[:, :_CAMERA_TERMS] + if_misled @ if_misled.T)
     steps = (directions * np.sqrt(np.abs(variances))).T
-    camera, *rivals = (_adjusted(start, middle, fit.x[:_CAMERA_TERMS] + step) for step in [0, *steps])
-    return Calibration(evidence, camera, rivals, 2 * float(fit.cost))
+    camera, *rivals = (_adjusted(start, middle, best.terms[:_CAMERA_TERMS] + step) for step in [0, *steps])
+    return Calibration(evidence, camera, rivals, best.misfit)

@@ -6,9 +6,9 @@ from functools import cached_property
 import cv2
 import numpy as np
 from cv2.typing import MatLike
-from scipy.ndimage import gaussian_filter1d, maximum_filter1d, percentile_filter
 
 from calibration.camera import Floats
+from calibration.profiles import highest_near, lengths, low_near, ranked, slopes_of, summit
 
 BINS = 24
 REACH = 0.065
@@ -16,6 +16,7 @@ REACH = 0.065
 _SAMPLES_IN_BIN = 20
 _STEP_PX = 0.6
 _FAINT_SLOPE = 0.006
+_ROUGHNESS_WEIGHT = 0.3
 _LIGHT_POWER = 1.6
 """Between 2.2 for the lens's blur, which mixes light, and 1 for resizing, which mixes stored values."""
 _ALONG = np.linspace(-0.84, 0.84, BINS * _SAMPLES_IN_BIN)
@@ -38,6 +39,7 @@ class Strip:
     """The distance to the opposite side, as a share of the table's mean side."""
     curve: tuple[float, float, float] = (0, 0, 0)
     """The middle row's shift outwards, in rows, as a polynomial in the position along the side."""
+    samples_in_bin: int = _SAMPLES_IN_BIN // 2
 
     @cached_property
     def _from_square(self) -> MatLike:
@@ -61,43 +63,78 @@ class Strip:
         return cv2.perspectiveTransform(square.reshape(1, -1, 2), self._from_square).reshape(square.shape)
 
     @cached_property
+    def _samples(self) -> MatLike:
+        """RGB (rows, samples, 3). Their pixels change smoothly, so few are worked out and the rest interpolated."""
+        stride = _SAMPLES_IN_BIN * (_ALONG[1] - _ALONG[0])
+        coarse = self.pixels(np.r_[_BIN_ALONG[0] - stride, _BIN_ALONG, _BIN_ALONG[-1] + stride], self.rows[:, None])
+        each = self.samples_in_bin
+        source = cv2.resize(coarse, ((BINS + 2) * each, len(self.rows)))[:, each:-each]
+        return cv2.remap(self.picture, source, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    def _binned(self, samples: MatLike) -> Floats:
+        return cv2.resize(samples.astype(np.float32), (BINS, len(self.rows)), interpolation=cv2.INTER_AREA)
+
+    @cached_property
     def _colours(self) -> Floats:
         """RGB (rows, BINS, 3), averaged along each bin."""
-        source = self.pixels(_ALONG, self.rows[:, None])
-        strip = cv2.remap(self.picture, source, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return cv2.resize(strip.astype(np.float32), (BINS, len(self.rows)), interpolation=cv2.INTER_AREA)
+        return self._binned(self._samples)
+
+    @cached_property
+    def _roughness(self) -> Floats:
+        """The typical log roughness (rows), which tells a grained top from a plain rim or side of the same colour."""
+        grey = cv2.cvtColor(self._samples, cv2.COLOR_RGB2GRAY)
+        changes = self._binned(cv2.absdiff(grey, np.roll(grey, 2, axis=1))) + 0.8
+        typical = ranked(np.log(changes / (self._colours[..., 1] + 25))[:, self.in_view], 0.5)
+        # A sharp step is rough itself, where it is not quite level.
+        return _ROUGHNESS_WEIGHT * cv2.morphologyEx(typical[:, None], cv2.MORPH_OPEN, np.ones((7, 1)))[:, 0]
 
     @cached_property
     def in_view(self) -> np.ndarray:
         """Which bins have the side itself inside the picture."""
-        middles = self.pixels(_BIN_ALONG, np.zeros(BINS))
-        return ((middles > 3) & (middles < np.array(self.picture.shape[1::-1]) - 4)).all(1)
+        return self.shows(np.zeros(1))[0]
+
+    def shows(self, rows: Floats) -> np.ndarray:
+        """Which bins (rows, BINS) of some rows are inside the picture."""
+        middles = self.pixels(_BIN_ALONG, rows[:, None])
+        return ((middles > 3) & (middles < np.array(self.picture.shape[1::-1]) - 4)).all(-1)
 
     @cached_property
     def slopes(self) -> Floats:
         """Change of log RGB (rows, BINS, 3) for each row outwards."""
-        return _slopes(np.log(self._colours + 25))
+        return slopes_of(np.log(self._colours + 25))
+
+    @cached_property
+    def _steepness(self) -> Floats:
+        return lengths(self.slopes)
+
+    @cached_property
+    def _usual_steepness(self) -> Floats:
+        return ranked(self._steepness.T, 0.5)
+
+    @cached_property
+    def _light_slopes(self) -> Floats:
+        return slopes_of((self._colours / 255) ** _LIGHT_POWER)
 
     def straightened(self) -> "Strip":
         """The strip along the boundaries near the outline, which the lens may bend.
 
         All the parallel lines are matched at once, for a curve could hop from one of them to the next.
         """
-        size = np.linalg.norm(self.slopes, axis=-1, keepdims=True)
-        scale = self.in_view[:, None] / np.sqrt((size + 1e-6) * (np.median(size, axis=0) + 0.002))
+        size = self._steepness[..., None]
+        scale = self.in_view[:, None] / np.sqrt((size + 1e-6) * (self._usual_steepness[:, None] + 0.002))
         marks = (np.concatenate([self.slopes, size], axis=-1) * scale).astype(np.float32)
         most = len(self.rows) // 10
         tilts, bends = (grid.ravel() for grid in np.meshgrid(*[np.linspace(-most, most, min(2 * most + 1, 17))] * 2))
         curves = tilts[:, None] * _BIN_ALONG + 1.5 * bends[:, None] * (_BIN_ALONG**2 - 0.25)
         windows = np.lib.stride_tricks.sliding_window_view(marks.swapaxes(0, 1).copy(), (4 * most + 1, 4), (1, 2))
         starts = np.round(curves).astype(int) + len(self.rows) // 2 - 2 * most
-        lined_up = np.linalg.norm(sum(windows[bin, starts[:, bin], 0] for bin in range(BINS)), axis=-1)
-        best = int((lined_up**4).sum(1).argmax())
+        lined_up = lengths(windows[np.arange(BINS)[:, None], starts.T, 0].sum(0))
+        best = int(np.square(np.square(lined_up)).sum(1).argmax())
         rows, weights = self.trace(lined_up[best].argmax() - 2 * most + curves[best])
         if np.count_nonzero(weights) < 5:
-            return self
+            return replace(self, samples_in_bin=_SAMPLES_IN_BIN)
         bend, tilt, shift = np.polyfit(_BIN_ALONG, rows, 2, w=np.sqrt(weights)).tolist()
-        return replace(self, curve=(bend, tilt, shift))
+        return replace(self, curve=(bend, tilt, shift), samples_in_bin=_SAMPLES_IN_BIN)
 
     def trace(self, rows: Floats) -> tuple[Floats, Floats]:
         """Where exactly the step near `rows` is in each bin, and how far to trust it, 0 to 1."""
@@ -107,10 +144,10 @@ class Strip:
         by_log, peaked = _steepest(self.slopes[near], change)
         # Blur mixes light, not its logarithm, which is steepest too far to the dark side. But in light a dark step
         # can be lost beside a bright one.
-        by_light, lit = _steepest(_slopes((self._colours / 255) ** _LIGHT_POWER)[near], change)
+        by_light, lit = _steepest(self._light_slopes[near], change)
         at, peaked = (by_light, lit) if lit.sum() >= 0.8 * peaked.sum() else (by_log, peaked)
         sharpness = np.linalg.norm(change, axis=-1)
-        noise = 2 * np.median(np.linalg.norm(self.slopes, axis=-1), axis=0) + 0.001
+        noise = 2 * self._usual_steepness + 0.001
         return self.rows[window[0]] + at, sharpness**2 / (sharpness**2 + noise**2) * peaked * self.in_view
 
     def points(self, row: float, guide_row: float) -> tuple[Floats, Floats]:
@@ -119,12 +156,17 @@ class Strip:
         return self.pixels(_BIN_ALONG, rows + row - guide_row)[weights > 0.2], weights[weights > 0.2]
 
     @cached_property
+    def _typical_slopes(self) -> Floats:
+        """Change of log RGB and roughness (rows, 4) for each row outwards, along most of the side."""
+        return np.c_[ranked(self.slopes[:, self.in_view], 0.5), slopes_of(self._roughness)]
+
+    @cached_property
     def _summed_profile(self) -> Floats:
-        """The running sum of the typical log RGB (rows, 3), built from slopes so that uneven light drops out."""
-        return np.cumsum(np.cumsum(np.median(self.slopes[:, self.in_view], axis=1), axis=0), axis=0)
+        """The running sum of the typical look (rows, 4), built from slopes so that uneven light drops out."""
+        return np.cumsum(np.cumsum(self._typical_slopes, axis=0, dtype=float), axis=0)
 
     def band(self, inner: Floats, outer: Floats) -> Floats:
-        """The typical log RGB (..., 3) between two rows, apart from a constant."""
+        """The typical log RGB and roughness (..., 4) between two rows, apart from a constant."""
         low = np.clip(np.round(inner - self.rows[0]).astype(int), 0, len(self.rows) - 2)
         high = np.clip(np.round(outer - self.rows[0]).astype(int) - 1, low + 1, len(self.rows) - 1)
         return (self._summed_profile[high] - self._summed_profile[low]) / (high - low)[..., None]
@@ -132,20 +174,18 @@ class Strip:
     @cached_property
     def _sharpness(self) -> Floats:
         """How fast the colour changes at each row, along nearly all of the side."""
-        slopes = self.slopes[:, self.in_view]
-        shared = np.linalg.norm(np.median(slopes, axis=1), axis=-1)
-        return (shared + 2 * np.quantile(np.linalg.norm(slopes, axis=-1), 0.25, axis=1)) / 3
+        return (lengths(self._typical_slopes) + 2 * ranked(self._steepness[:, self.in_view], 0.25)) / 3
 
     @cached_property
     def _merits(self) -> Floats:
-        grain = percentile_filter(self._sharpness, 35, len(self.rows) // 3, mode="reflect")
+        grain = low_near(self._sharpness, len(self.rows) // 6)
         floor = np.hypot(3.5 * grain, np.hypot(_FAINT_SLOPE, 0.04 * self._sharpness.max()))
-        peaks = self._sharpness * (self._sharpness == maximum_filter1d(self._sharpness, 5))
+        peaks = self._sharpness * (self._sharpness == highest_near(self._sharpness))
         return np.log(np.maximum(peaks / floor, np.exp(-1)))
 
     def merit(self, rows: Floats) -> Floats:
         """How far a step at `rows` stands out from the grain: a logarithm, positive if it is more than chance."""
-        return np.interp(rows, self.rows, maximum_filter1d(self._merits, 5))
+        return np.interp(rows, self.rows, highest_near(self._merits))
 
     def step_near(self, row: float) -> float:
         """The row of the step that `merit` credits to `row`."""
@@ -155,13 +195,9 @@ class Strip:
     def steps(self, most: int) -> Floats:
         """The rows of the clearest steps."""
         size = self._sharpness
-        peaks = np.flatnonzero((size == maximum_filter1d(size, 5)) & (np.abs(self.rows) < 0.8 * self.rows[-1]))
+        peaks = np.flatnonzero((size == highest_near(size)) & (np.abs(self.rows) < 0.8 * self.rows[-1]))
         peaks = peaks[np.argsort(-self._merits[peaks], kind="stable")[:most]]
-        return self.rows[peaks] + _summit(size[peaks - 1], size[peaks], size[peaks + 1])
-
-
-def _slopes(colours: Floats) -> Floats:
-    return gaussian_filter1d(colours, 1.3, axis=0, order=1, mode="nearest")
+        return self.rows[peaks] + summit(size[peaks - 1], size[peaks], size[peaks + 1])
 
 
 def _steepest(slopes: Floats, change: Floats) -> tuple[Floats, np.ndarray]:
@@ -169,9 +205,4 @@ def _steepest(slopes: Floats, change: Floats) -> tuple[Floats, np.ndarray]:
     size = np.maximum((slopes * change).sum(-1) / (np.linalg.norm(change, axis=-1) + 1e-9), 0)
     peak = size[1:-1].argmax(0) + 1
     before, top, after = (size[peak + offset, np.arange(BINS)] for offset in (-1, 0, 1))
-    return peak + _summit(before, top, after), top > np.maximum(before, after)
-
-
-def _summit(before: Floats, top: Floats, after: Floats) -> Floats:
-    """Where a parabola through three evenly spaced values peaks, from the middle one."""
-    return np.clip((after - before) / (2 * (2 * top - before - after) + 1e-9), -0.5, 0.5)
+    return peak + summit(before, top, after), top > np.maximum(before, after)

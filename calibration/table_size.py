@@ -35,6 +35,10 @@ class TableSize:
         return cls(*(round(float(side.replace(",", ".")) * _INCHES_PER[unit or "in"], 3) for side, unit in sides))
 
     @property
+    def mean_side_in(self) -> float:
+        return (self.width_in + self.depth_in) / 2
+
+    @property
     def corners_in(self) -> list[tuple[float, float]]:
         """Counter-clockwise from the origin, seen from above."""
         return [(0, 0), (self.width_in, 0), (self.width_in, self.depth_in), (0, self.depth_in)]

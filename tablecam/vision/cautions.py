@@ -48,6 +48,8 @@ def check_readable(photo: Photo, px_per_in: float) -> None:
 def cautions(photo: Photo, calibration: Calibration, pyramids: PlacedPyramids, width_known: bool) -> Iterator[str]:
     camera, (spots, share) = calibration.camera, spots_in_view(calibration)
     middle = spots.mean(0, keepdims=True)
+    if calibration.evidence.edge_missing:
+        yield "One edge of the table is not in the picture, so it is only where the table's size puts it."
     if share < 0.995:
         yield f"{1 - share:.0%} of the table is outside the picture, and pieces there are not listed."
     if camera.px_per_in(middle)[0] < GOOD_PX_PER_IN:

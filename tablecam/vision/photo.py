@@ -50,7 +50,9 @@ class Photo:
         except TablecamError:
             raise
         except UnidentifiedImageError as error:
-            raise TablecamError("not a picture, or one that is cut short: use a JPEG, PNG, HEIC or WebP photo") from error
+            raise TablecamError(
+                "not a picture, or one that is cut short: use a JPEG, PNG, HEIC or WebP photo"
+            ) from error
         except Image.DecompressionBombError as error:
             raise _too_large(MOST_MEGAPIXELS) from error
         except MemoryError as error:

@@ -80,9 +80,11 @@ def scan(
     fine = Reduced(photo.pixels).by(px_per_in / CLOSE_UP_PX_PER_IN)
     maybe_beads, maybe_pyramids = _candidates(fine.by(px_per_in / OVERHEAD_PX_PER_IN), camera, spots)
 
-    glimpsed = look(PyramidOutput, fine, camera, maybe_pyramids).distinct(camera)
-    uprights = uprights_among(place_pyramids(glimpsed, camera), camera)
-    calibration = calibration.with_uprights(uprights)
+    # With an edge missing, the camera starts far out and only the pyramids' lean can bring it in.
+    for _ in range(4 if calibration.evidence.edge_missing else 1):
+        glimpsed = look(PyramidOutput, fine, camera, maybe_pyramids).distinct(camera)
+        calibration = calibration.with_uprights(uprights_among(place_pyramids(glimpsed, camera), camera))
+        camera = calibration.camera
     calibration, width_known = (calibration, True) if corners is not None else settle_width(calibration)
     camera = calibration.camera
     pyramids = place_pyramids(look_again(glimpsed, fine, camera), camera)

@@ -1,13 +1,16 @@
+from dataclasses import replace
+
+import cv2
 import numpy as np
 import pytest
 
-from benchmarks.edges import distance_errors_in
+from benchmarks.edges import corner_error_in, distance_errors_in
 from calibration.calibrate import CalibrationError, from_corners, from_edges, settle_width
 from calibration.camera import at_height
 from calibration.solve import Uprights
 from calibration.table_size import TableSize
 from training.render import surfaces
-from training.render.bare_tables import BareTable
+from training.render.bare_tables import BareTable, Dressing
 
 CARD = TableSize(34, 34)
 RIMMED = BareTable(CARD, corner_in=2, rim_in=0.6, thickness_in=1.2, height_in=28)
@@ -25,7 +28,7 @@ def test_finds_the_outer_edge_of_the_top(table, view):
     camera = table.view(*view, distortion=-0.04)
     calibration = from_edges(table.picture(np.random.default_rng(3), camera), table.size)
     found = camera.locate(calibration.corners_px)
-    assert np.linalg.norm(found[:, None] - table.size.corners_in, axis=-1).min(0).max() < 0.15
+    assert corner_error_in(calibration, camera) < 0.15
     assert np.linalg.norm(found[1] - found[0]) == pytest.approx(table.size.width_in, abs=0.2)
     true, stated = distance_errors_in(calibration, camera)
     assert np.mean(true <= stated) > 0.9
@@ -46,10 +49,29 @@ def test_a_bare_surface_is_no_table(seed):
         from_edges((floor ** (1 / 2.2) * 255).astype(np.uint8), CARD)
 
 
-def test_a_table_with_an_edge_out_of_the_picture_is_not_guessed():
-    camera = THICK.view(80, 0)
-    with pytest.raises(CalibrationError):
-        from_edges(THICK.picture(np.random.default_rng(3), camera)[:560], CARD)
+@pytest.mark.parametrize(("table", "bearing"), [(THICK, 4), (MAT, 0), (MAT, 92)], ids=["square", "wide", "deep"])
+def test_an_edge_out_of_the_picture_is_placed_by_the_size_and_the_lens(table, bearing):
+    lowered, nod = table.view(62, bearing, size_px=(1200, 900), fill=0.95), cv2.Rodrigues(np.array([-0.01, 0, 0]))[0]
+    while np.sort(corners_of(table, lowered)[:, 1])[2] < 905:
+        lowered = replace(lowered, camera_from_table=nod @ lowered.camera_from_table)
+    picture = table.picture(np.random.default_rng(3), lowered)
+    calibration = from_edges(picture, table.size, lowered.focal_px)
+    assert calibration.evidence.edge_missing
+    assert corner_error_in(calibration, lowered) < 0.3
+    true, stated = distance_errors_in(from_edges(picture, table.size), lowered)
+    assert np.mean(true <= stated) > 0.9
+
+
+def test_a_table_with_two_edges_out_of_the_picture_is_not_guessed():
+    with pytest.raises(CalibrationError, match="no table found"):
+        from_edges(THICK.picture(np.random.default_rng(3), THICK.view(80, 0))[:560, :800], CARD)
+
+
+def test_a_plain_side_is_told_from_a_grained_top_of_the_same_colour():
+    rng, camera = np.random.default_rng(0), THICK.view(50, 3)
+    top = np.exp(0.25 * surfaces.noise(rng, 1024, 2))[..., None] * np.float32([0.3, 0.2, 0.1])
+    picture = THICK.picture(rng, camera, Dressing(top, np.full_like(top, 0.6), top[0, 0], side_shade=1))
+    assert corner_error_in(from_edges(picture, CARD), camera) < 0.15
 
 
 def test_a_table_of_another_shape_is_refused():

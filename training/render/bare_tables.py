@@ -1,6 +1,6 @@
 """Whole tables with no pieces and a known camera, for testing calibration. Nothing is trained on them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -101,6 +101,14 @@ class Dressing:
             looks = np.array([top.mean((0, 1)), floor.mean((0, 1)), trim]) ** (1 / 2.2)
             if np.linalg.norm(looks - np.roll(looks, 1, axis=0), axis=1).min() > 0.12:
                 return cls(top, floor, trim, rng.uniform(0.3, 0.75))
+
+    def with_sheet(self, middle_in: tuple[float, float], sides_in: tuple[float, float], turn_deg: float) -> "Dressing":
+        """With white paper lying on the top."""
+        places = (np.arange(_TEXELS) + 1j * np.arange(_TEXELS)[:, None]) / _TEXELS_PER_IN - complex(*middle_in)
+        places = places * np.exp(-1j * np.radians(turn_deg))
+        inside = np.minimum(sides_in[0] / 2 - np.abs(places.real), sides_in[1] / 2 - np.abs(places.imag))
+        cover = np.clip(0.5 + inside * _TEXELS_PER_IN, 0, 1)[..., None].astype(np.float32)
+        return replace(self, top=self.top + (0.85 - self.top) * cover)
 
 
 def places_seen_in(camera: Camera) -> Floats:

@@ -1,0 +1,41 @@
+import cv2
+import numpy as np
+import pytest
+
+from calibration.camera import at_height
+from calibration.sheet import Paper
+from calibration.table_size import TableSize
+from tablecam import TablecamError
+from tablecam.vision.photo import Photo
+from tablecam.vision.sizing import measure_table
+from training.render.bare_tables import BareTable, Dressing
+
+TABLE = BareTable(TableSize(40, 27.5), corner_in=1, rim_in=0.5, thickness_in=1, height_in=28)
+
+
+def photo_with_sheet(sides_in, turn_deg):
+    rng = np.random.default_rng(3)
+    dressing = Dressing.any(rng).with_sheet((22, 12), sides_in, turn_deg)
+    return Photo(TABLE.picture(rng, TABLE.view(55, 100, distortion=-0.04), dressing))
+
+
+@pytest.mark.parametrize(("paper", "turn_deg"), [("letter", 0), ("Letter", 90), ("A4", 45)])
+def test_a_sheet_measures_the_table_within_one_percent(paper, turn_deg):
+    size = measure_table(photo_with_sheet(Paper(paper.lower()).sides_in, turn_deg), paper)
+    assert (size.width_in, size.depth_in) == pytest.approx((40, 27.5), rel=0.01)
+
+
+def test_a_sheet_may_lie_among_the_pieces(sample):
+    corners = sample.camera.project(at_height([(3, 20), (11.5, 20), (11.5, 31), (3, 31)]))
+    pixels = cv2.fillPoly(sample.photo.pixels // 2, [(corners * 16).astype(np.int32)], (235,) * 3, cv2.LINE_AA, 4)
+    size = measure_table(Photo(pixels))
+    assert (size.width_in, size.depth_in) == pytest.approx((34, 34), rel=0.01)
+
+
+def test_what_is_wrong_with_the_sheet_is_named(sample):
+    with pytest.raises(TablecamError, match="no sheet of paper"):
+        measure_table(sample.photo)
+    with pytest.raises(TablecamError, match="use letter or a4"):
+        measure_table(sample.photo, "foolscap")
+    with pytest.raises(TablecamError, match="not the shape of Letter paper"):
+        measure_table(photo_with_sheet((6, 14), 0))
