@@ -49,45 +49,54 @@ def _slopes(looks: MatLike) -> tuple[Floats, Floats]:
 
 def _vote(points: Floats, angles: Floats, weights: Floats, reach: int) -> tuple[Floats, Floats]:
     """Hough transform in which each boundary point votes only near its own direction."""
-    bins = (np.round(angles / np.pi * _ANGLES).astype(int)[:, None] + np.arange(-10, 11)) % _ANGLES
     every = np.arange(_ANGLES) * np.pi / _ANGLES
-    offsets = points[:, :1] * np.cos(every)[bins] + points[:, 1:] * np.sin(every)[bins]
-    cells = bins * (2 * reach + 1) + np.round(offsets).astype(int) + reach
-    votes = np.bincount(cells.ravel(), np.repeat(weights, bins.shape[1]), _ANGLES * (2 * reach + 1))
+    own, (x, y) = np.round(angles / np.pi * _ANGLES).astype(int), points.T.astype(np.float32)
+    bins = (np.arange(_ANGLES + 1) + np.arange(-10, 11)[:, None]) % _ANGLES
+    cosines, sines, middles = (
+        table[bins].astype(np.float32).take(own, axis=1)
+        for table in (np.cos(every), np.sin(every), np.arange(_ANGLES) * (2 * reach + 1) + reach + 0.5)
+    )
+    cells = (x * cosines + y * sines + middles).astype(int)
+    votes = np.bincount(cells.ravel(), np.tile(weights, len(bins)), _ANGLES * (2 * reach + 1))
     votes = votes.reshape(_ANGLES, -1).astype(np.float32)
     # A line at angle pi is the one at 0 with its offset negated.
     wrapped = cv2.GaussianBlur(np.vstack([votes[-8:, ::-1], votes, votes[:8, ::-1]]), (5, 3), 1)
     peaks = np.where(wrapped >= cv2.dilate(wrapped, np.ones((7, 7))), wrapped, 0)[8:-8]
-    rows, columns = np.nonzero(peaks > 4)
+    rows, columns = np.divmod(np.flatnonzero(peaks > 4), peaks.shape[1])
     best = np.argsort(-peaks[rows, columns])[: 3 * MOST_LINES]
     return every[rows[best]], (columns[best] - reach).astype(float)
+
+
+def _backed(
+    points: Floats, angles: Floats, weights: Floats, normals: Floats, offsets: Floats, middle: Floats, reach: int
+) -> Lines:
+    """The lines that the points back. Each backs only the first that passes it, so one boundary cannot fill the list."""
+    gaps = normals.astype(np.float32) @ points.T.astype(np.float32) - offsets[:, None].astype(np.float32)
+    lines, near = np.divmod(np.flatnonzero(np.abs(gaps, out=gaps) < _NEAR_PX + 0.5), len(points) or 1)
+    facing = np.abs(np.cos(angles)[near] * normals[lines, 0] + np.sin(angles)[near] * normals[lines, 1]) > 0.96
+    backers = np.split(near[facing], np.searchsorted(lines[facing], np.arange(1, len(offsets))))
+    kept: list[int] = []
+    free, alongs = np.ones(len(points), bool), normals[:, ::-1] * [-1, 1]
+    support = np.zeros((MOST_LINES, 2 * reach + 1), np.float32)
+    for index, own in enumerate(backers):
+        if len(kept) < MOST_LINES and np.count_nonzero(free[own]) > 0.3 * len(own):
+            free[own] = False
+            np.maximum.at(support[len(kept)], np.round(points[own] @ alongs[index]).astype(int) + reach, weights[own])
+            kept.append(index)
+    places = (offsets[:, None] * normals)[kept, :, None] + alongs[kept, :, None] * np.arange(-reach, reach + 1)
+    seen = (np.abs(places) < middle[:, None] - 1).all(1)
+    support = np.where(seen, cv2.dilate(support, np.ones((1, 3)))[: len(kept)], np.nan)
+    return Lines(normals[kept], offsets[kept], reach, support)
 
 
 def find_lines(picture: MatLike) -> Lines:
     """The strongest lines in an RGB picture a few hundred pixels wide, with its middle as the origin."""
     size, angle = _slopes(_looks(picture))
-    clarity = size**2 / (size**2 + 1.5**2)
-    across, down = ((size * turn(angle) * 16).astype(np.int16) for turn in (np.cos, np.sin))
-    ridges = cv2.Canny(across, down, 12, 20, L2gradient=True)
-    rows, columns = np.nonzero(ridges)
+    across, down = (part.astype(np.int16) for part in cv2.polarToCart(size * 16, angle))
+    rows, columns = np.divmod(np.flatnonzero(cv2.Canny(across, down, 12, 20, L2gradient=True) > 0), size.shape[1])
     middle, reach = (np.array(size.shape[::-1]) - 1) / 2, int(np.hypot(*size.shape) / 2) + 2
-    points, angles, weights = np.stack([columns, rows], 1) - middle, angle[rows, columns], clarity[rows, columns]
+    points, angles, steepness = np.stack([columns, rows], 1) - middle, angle[rows, columns], size[rows, columns]
+    weights = steepness**2 / (steepness**2 + 1.5**2)
     found, offsets = _vote(points, angles, weights, reach)
     normals = np.stack([np.cos(found), np.sin(found)], 1)
-
-    # Each point backs only the first line that passes it, so that one long boundary does not fill the list.
-    kept: list[int] = []
-    free, support = np.ones(len(points), bool), []
-    facing, steps = np.stack([np.cos(angles), np.sin(angles)], 1), np.arange(-reach, reach + 1)
-    for index, (normal, offset) in enumerate(zip(normals, offsets, strict=True)):
-        near = np.flatnonzero(np.abs(points @ normal - offset) < _NEAR_PX + 0.5)
-        near = near[np.abs(facing[near] @ normal) > 0.96]
-        if len(kept) == MOST_LINES or free[near].sum() <= 0.3 * len(near):
-            continue
-        free[near], along = False, normal[::-1] * [-1, 1]
-        backing = np.zeros((1, len(steps)), np.float32)
-        np.maximum.at(backing[0], np.round(points[near] @ along).astype(int) + reach, weights[near])
-        seen = (np.abs(offset * normal + steps[:, None] * along) < middle - 1).all(1)
-        kept.append(index)
-        support.append(np.where(seen, cv2.dilate(backing, np.ones((1, 3)))[0], np.nan))
-    return Lines(normals[kept], offsets[kept], reach, np.reshape(support, (len(kept), len(steps))))
+    return _backed(points, angles, weights, normals, offsets, middle, reach)
