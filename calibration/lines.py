@@ -70,7 +70,7 @@ def _vote(points: Floats, angles: Floats, weights: Floats, reach: int) -> tuple[
 def _backed(
     points: Floats, angles: Floats, weights: Floats, normals: Floats, offsets: Floats, middle: Floats, reach: int
 ) -> Lines:
-    """The lines that the points back. Each backs only the first that passes it, so one boundary cannot fill the list."""
+    """The lines that the points back. Each backs only the first that passes it, so no boundary fills the list."""
     gaps = normals.astype(np.float32) @ points.T.astype(np.float32) - offsets[:, None].astype(np.float32)
     lines, near = np.divmod(np.flatnonzero(np.abs(gaps, out=gaps) < _NEAR_PX + 0.5), len(points) or 1)
     facing = np.abs(np.cos(angles)[near] * normals[lines, 0] + np.sin(angles)[near] * normals[lines, 1]) > 0.96

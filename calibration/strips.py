@@ -16,6 +16,7 @@ REACH = 0.065
 _SAMPLES_IN_BIN = 20
 _STEP_PX = 0.6
 _FAINT_SLOPE = 0.006
+_STIFFNESS = 0.1
 _ROUGHNESS_WEIGHT = 0.3
 _LIGHT_POWER = 1.6
 """Between 2.2 for the lens's blur, which mixes light, and 1 for resizing, which mixes stored values."""
@@ -109,7 +110,9 @@ class Strip:
 
     @cached_property
     def _usual_steepness(self) -> Floats:
-        return ranked(self._steepness.T, 0.5)
+        """The median for each bin, over its rows that are in the picture."""
+        shown = self.shows(self.rows) | ~self.in_view
+        return np.sort(np.where(shown, self._steepness, np.inf), axis=0)[shown.sum(0) // 2, np.arange(BINS)]
 
     @cached_property
     def _light_slopes(self) -> Floats:
@@ -121,7 +124,9 @@ class Strip:
         All the parallel lines are matched at once, for a curve could hop from one of them to the next.
         """
         size = self._steepness[..., None]
-        scale = self.in_view[:, None] / np.sqrt((size + 1e-6) * (self._usual_steepness[:, None] + 0.002))
+        scale = (self.shows(self.rows) & self.in_view)[..., None] / np.sqrt(
+            (size + 1e-6) * (self._usual_steepness[:, None] + 0.002)
+        )
         marks = (np.concatenate([self.slopes, size], axis=-1) * scale).astype(np.float32)
         most = len(self.rows) // 10
         tilts, bends = (grid.ravel() for grid in np.meshgrid(*[np.linspace(-most, most, min(2 * most + 1, 17))] * 2))
@@ -129,11 +134,14 @@ class Strip:
         windows = np.lib.stride_tricks.sliding_window_view(marks.swapaxes(0, 1).copy(), (4 * most + 1, 4), (1, 2))
         starts = np.round(curves).astype(int) + len(self.rows) // 2 - 2 * most
         lined_up = lengths(windows[np.arange(BINS)[:, None], starts.T, 0].sum(0))
-        best = int(np.square(np.square(lined_up)).sum(1).argmax())
+        best = int((np.square(np.square(lined_up)).sum(1) * np.exp(-((bends / most) ** 2))).argmax())
         rows, weights = self.trace(lined_up[best].argmax() - 2 * most + curves[best])
         if np.count_nonzero(weights) < 5:
             return replace(self, samples_in_bin=_SAMPLES_IN_BIN)
-        bend, tilt, shift = np.polyfit(_BIN_ALONG, rows, 2, w=np.sqrt(weights)).tolist()
+        # Where only part of the side is traced, a free curve would swing about over the rest.
+        terms = np.vander(_BIN_ALONG, 3).T * weights
+        normal = terms @ np.vander(_BIN_ALONG, 3) + np.diag([_STIFFNESS, 0, 0])
+        bend, tilt, shift = np.linalg.solve(normal, terms @ rows + [_STIFFNESS * 1.5 * bends[best], 0, 0]).tolist()
         return replace(self, curve=(bend, tilt, shift), samples_in_bin=_SAMPLES_IN_BIN)
 
     def trace(self, rows: Floats) -> tuple[Floats, Floats]:
