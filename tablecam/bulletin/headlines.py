@@ -12,7 +12,7 @@ from tablecam.pieces import Colour
 WITHIN_REACH = VOTERS_TO_WIN - 5
 _COMEBACK = 5
 _SURGE = 6
-_LANDSLIDE = 12
+_LANDSLIDE = 10
 _NARROW = 3
 
 
@@ -34,7 +34,7 @@ def _victory(frames: Sequence[Game]) -> str:
         return f"{name} wins by a landslide"
     if (surge := most - frames[-2].voters[winner]) >= _SURGE:
         return f"{name} sweeps to power with {surge} voters in one turn"
-    return f"{name} holds off {rival} to win" if behind else f"{name} wins without once trailing"
+    return f"{name} beats {rival} to power" if behind else f"{name} wins without once trailing"
 
 
 def _adjournment(frames: Sequence[Game]) -> str:
@@ -76,6 +76,6 @@ def standfirst(frames: Sequence[Game], now: Game) -> str:
     if (changes := len(list(groupby(filter(None, map(leader, frames))))) - 1) > 0:
         times = {1: "once", 2: "twice"}.get(changes, f"{changes} times")
         sentences.append(f"The lead changed hands {times} in {counted(len(frames) - 1, 'turn')}.")
-    clear, everyone = now.voters[Colour.CLEAR], counted(len(now.landscape.beads), "voter")
-    sentences.append(f"Of {everyone}, {clear or 'none'} {'remain' + 's' * (clear < 2)} uncommitted.")
+    if clear := now.voters[Colour.CLEAR]:
+        sentences.append(f"Still uncommitted: {counted(clear, 'voter')}.")
     return " ".join(sentences)

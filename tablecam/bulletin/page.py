@@ -7,13 +7,13 @@ from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from tablecam.bulletin.chronicle import Line, aim_of, chronicle, pictured, turn_numbered
+from tablecam.bulletin.chronicle import Line, chronicle, pictured, turn_numbered
 from tablecam.bulletin.deals import deals, parties
 from tablecam.bulletin.errata import AMENDMENTS, errata
 from tablecam.bulletin.headlines import headline, standfirst
-from tablecam.bulletin.photos import photo_addresses
+from tablecam.bulletin.photos import shots
 from tablecam.bulletin.race import chart, ranked
-from tablecam.bulletin.replay import LAYERS, spans
+from tablecam.bulletin.replay import LAYERS, label_height_in, spans
 from tablecam.bulletin.turning_points import turning_points
 from tablecam.game import telling
 from tablecam.game.events import Started
@@ -60,9 +60,9 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"signed": _signed, "digest": _digest, "under_name": _under_name, "ranked": ranked}
-    templates.filters |= {"counted": telling.counted, "listed": telling.listed}
     templates.tests |= {"amendment": lambda event: isinstance(event, AMENDMENTS)}
-    templates.globals |= {"aim_of": aim_of, "turn_numbered": turn_numbered, "to_win": VOTERS_TO_WIN, "layers": LAYERS}
+    templates.globals |= {"turn_numbered": turn_numbered, "label_height_in": label_height_in}
+    templates.globals |= {"to_win": VOTERS_TO_WIN, "layers": LAYERS}
     templates.globals["style"] = templates.get_template("bulletin.css").render(inks=INKS, dark=DARK)
     templates.globals["script"] = templates.get_template("replay.js").render()
     return templates
@@ -88,7 +88,7 @@ def bulletin(store: Store, game: int | str | None = None) -> str:
         frames=frames,
         chart=chart(frames),
         spans=spans(frames),
-        photos=photo_addresses(photos),
+        photos=shots(photos, frames),
         turning_points=turning_points(played, pour),
         deals=noted,
         errata=errata(history),

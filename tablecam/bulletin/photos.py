@@ -3,10 +3,13 @@
 import base64
 import io
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 
 from PIL import Image
+
+from tablecam.game.state import Game
 
 BUDGET_BYTES = 3_000_000
 """For all of a page's photos, before base64 adds a third."""
@@ -14,6 +17,15 @@ LEAST_SHARE_BYTES = 12_000
 """Under this the beads blur away, so a very long game goes over the budget."""
 _QUALITY = 60
 _LONGEST_PX = 1200
+
+
+@dataclass
+class Shot:
+    """A photo as a `data:` address, and the frames that show it: its own turn, and any after it that moved nothing."""
+
+    address: str
+    first: int
+    last: int
 
 
 def _within(jpeg: bytes, share: int) -> bytes:
@@ -30,10 +42,14 @@ def _within(jpeg: bytes, share: int) -> bytes:
     return jpeg
 
 
-def photo_addresses(photos: Mapping[int, bytes]) -> dict[int, str]:
-    """Each photo as a `data:` address, under the same key. A damaged one is left out, and the map stands alone."""
-    share, addresses = max(BUDGET_BYTES // max(len(photos), 1), LEAST_SHARE_BYTES), {}
-    for key, jpeg in photos.items():
-        with suppress(OSError, Image.DecompressionBombError):
-            addresses[key] = "data:image/jpeg;base64," + base64.b64encode(_within(jpeg, share)).decode()
-    return addresses
+def shots(photos: Mapping[int, bytes], frames: Sequence[Game]) -> list[Shot]:
+    """From JPEG files by frame, in order. A damaged one is left out, and its turn has the map alone."""
+    share, found = max(BUDGET_BYTES // max(len(photos), 1), LEAST_SHARE_BYTES), list[Shot]()
+    for frame, game in enumerate(frames):
+        if frame in photos:
+            with suppress(OSError, Image.DecompressionBombError):
+                encoded = base64.b64encode(_within(photos[frame], share)).decode()
+                found.append(Shot(f"data:image/jpeg;base64,{encoded}", frame, frame))
+        elif found and found[-1].last == frame - 1 and game.landscape == frames[frame - 1].landscape:
+            found[-1].last = frame
+    return found

@@ -1,17 +1,16 @@
 """The race to 20: each politician's voters after each turn, and the chart of it."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import count, groupby
 
 from tablecam.game.state import Game
 from tablecam.game.terms import VOTERS_TO_WIN
 from tablecam.pieces import Colour
 
 _MOST_TICKS = 8
-_BADGE_PERCENT = 9
+_BADGE_PERCENT = 8
 """The height of the badge at the end of a line, as a share of the chart's."""
 
 
@@ -46,7 +45,7 @@ def chart(frames: Sequence[Game]) -> Chart:
     colours = [seat.colour for seat in frames[0].seats]
     top = max(VOTERS_TO_WIN, *(counts[-1][colour] for colour in colours))
 
-    def across(frame: int) -> float:
+    def across(frame: float) -> float:
         return round(100 * frame / last, 2)
 
     def down(voters: int) -> float:
@@ -61,8 +60,9 @@ def chart(frames: Sequence[Game]) -> Chart:
         lowest = 100 - _BADGE_PERCENT * (len(colours) - 1 - place)
         badges[colour] = min(max([down(counts[-1][colour]), *(y + _BADGE_PERCENT for y in badges.values())]), lowest)
 
-    step = math.ceil(max(frames[-1].round, 1) / _MOST_TICKS)
-    step = step if step <= 2 else 5 * math.ceil(step / 5)
-    ends = {frame.round: across(n) for n, frame in enumerate(frames) if frame.round and frame.round % step == 0}
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    step = next(step for step in steps if frames[-1].round <= step * _MOST_TICKS)
+    rounds = ((round, [*run]) for round, run in groupby(range(1, len(frames)), key=lambda n: frames[n].round))
+    middles = {round: across((run[0] - 1 + run[-1]) / 2) for round, run in rounds if round % step == 0}
     levels = {voters: down(voters) for voters in range(0, VOTERS_TO_WIN + 1, 5)}
-    return Chart({colour: line(colour) for colour in colours}, badges, levels, ends)
+    return Chart({colour: line(colour) for colour in colours}, badges, levels, middles)

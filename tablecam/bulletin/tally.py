@@ -66,9 +66,7 @@ class Tally:
         changed_hands = any(isinstance(entry.events[0], HandedOver) for entry in entries)
         history = store.load(game.number) if changed_hands else None
         turns = chronicle(history) if history else []
-        seats = (
-            {seat.colour: seat for seat in history.game.start.seats} if history else {s.colour: s for s in game.seats}
-        )
+        seats = {seat.colour: seat for seat in (history.game.start if history else game).seats}
         everyone = set(map(self._player, seats.values()))
         for event in (event for entry in standing for event in entry.events):
             if isinstance(event, HandedOver):

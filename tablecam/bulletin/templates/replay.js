@@ -21,12 +21,10 @@ function startReplay() {
     part("map").classList.toggle("photographed", shown.some((mark) => mark.layer === 0));
     if (withPhoto) withPhoto.disabled = !due.some((mark) => mark.layer === 0);
 
-    const moment = frame ? `After turn ${frame}` : "The pour";
     const told = part(`turn-${frame}`)?.querySelector(".told").cloneNode(true);
-    part("moment").textContent = moment;
-    part("caption").querySelector(".score").replaceWith(part("scores").content.children[frame].cloneNode(true));
+    part("caption").firstElementChild.replaceWith(part("headings").content.children[frame].cloneNode(true));
     part("story").replaceChildren(...(told?.childNodes ?? []));
-    slider.setAttribute("aria-valuetext", moment);
+    slider.setAttribute("aria-valuetext", part("moment").textContent);
     for (const end of ["x1", "x2"]) part("cursor").setAttribute(end, `${(100 * frame) / slider.max}%`);
   }
 
