@@ -34,7 +34,7 @@ def _victory(frames: Sequence[Game]) -> str:
         return f"{name} wins by a landslide"
     if (surge := most - frames[-2].voters[winner]) >= _SURGE:
         return f"{name} sweeps to power with {surge} voters in one turn"
-    return f"{name} beats {rival} to power" if behind else f"{name} wins without once trailing"
+    return f"{name} beats {rival}, {most} to {fewer}" if behind else f"{name} wins without once trailing"
 
 
 def _adjournment(frames: Sequence[Game]) -> str:

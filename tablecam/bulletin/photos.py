@@ -15,7 +15,9 @@ BUDGET_BYTES = 3_000_000
 """For all of a page's photos, before base64 adds a third."""
 LEAST_SHARE_BYTES = 12_000
 """Under this the beads blur away, so a very long game goes over the budget."""
-_QUALITY = 60
+_QUALITY = 78
+_RECODED = 0.7
+"""About what a stored picture shrinks to by being saved again at that quality."""
 _LONGEST_PX = 1200
 
 
@@ -33,12 +35,12 @@ def _within(jpeg: bytes, share: int) -> bytes:
         if len(jpeg) <= share:
             photo.thumbnail((1, 1))  # Decoding is what shows a picture to be whole.
             return jpeg
-        side = min(max(photo.size), _LONGEST_PX)
+        side, expected = max(photo.size), len(jpeg) * _RECODED
         while len(jpeg) > share:
-            side = math.ceil(0.97 * side * math.sqrt(share / len(jpeg)))
-            photo.thumbnail((side, side), Image.Resampling.HAMMING, reducing_gap=1)
+            side = min(math.ceil(0.95 * side * math.sqrt(share / expected)), max(photo.size), _LONGEST_PX)
+            photo.thumbnail((side, side), Image.Resampling.BICUBIC, reducing_gap=1)
             photo.save(smaller := io.BytesIO(), "JPEG", quality=_QUALITY, optimize=True, comment=b"")
-            jpeg = smaller.getvalue()
+            expected = len(jpeg := smaller.getvalue())
     return jpeg
 
 

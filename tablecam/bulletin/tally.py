@@ -3,7 +3,7 @@
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import combinations, groupby
+from itertools import combinations
 
 from tablecam.bulletin.chronicle import chronicle
 from tablecam.bulletin.deals import deals, parties
@@ -43,12 +43,11 @@ class Tally:
         self.colours: dict[Colour, Counter[str]] = defaultdict(Counter)
         self.deals: dict[tuple[Player, ...], Counter[str]] = defaultdict(Counter)
         self.votes: dict[tuple[Player, ...], Counter[str]] = defaultdict(Counter)
-        games = {game.number: game for game in store.games()}
-        for number, rows in groupby(store.entries_with(_KINDS), key=lambda row: row[0]):
-            if game := games.pop(number, None):
-                self._add(store, game, [entry for _, entry in rows])
-        for game in games.values():
-            self._add(store, game, [])
+        games, entries = store.games(), defaultdict(list)
+        for number, entry in store.entries_with(_KINDS):
+            entries[number].append(entry)
+        for game in games:
+            self._add(store, game, entries[game.number])
 
     def _player(self, seat: Seat) -> Player:
         player = (folded(seat.name), seat.standby)
