@@ -34,14 +34,11 @@ def _in_the_race(turns: Sequence[Turn], pour: Game) -> Iterator[TurningPoint]:
         gain = held - before[game.active]
         if game.result and game.result.ending is Ending.VOTERS and gain > 0:
             yield TurningPoint(turn, "The finish", f"{name} gains {counted(gain, 'voter')} to reach {held}.")
-            return
         if gain > 0 and not anyone:
             yield TurningPoint(turn, "First voters", f"{name} is the first to win support: {counted(gain, 'voter')}.")
         if (first := leader(game)) and ahead and first is not ahead:
-            score = f"{voters[first]} to {voters[ahead]}"
-            text = f"{game.seat(first).name} passes {game.seat(ahead).name}, {score}."
-            if ahead not in game.conceded:
-                yield TurningPoint(turn, "Last change of lead", text, turn.number)
+            text = f"{game.seat(first).name} takes the lead from {game.seat(ahead).name} with {voters[first]}."
+            yield TurningPoint(turn, "Last change of lead", text, turn.number)
         if held >= WITHIN_REACH > before[game.active]:
             yield TurningPoint(
                 turn, "Within reach", f"{name} has {held} voters, {VOTERS_TO_WIN - held} short of a win."
@@ -60,8 +57,8 @@ def _on_the_table(turns: Sequence[Turn]) -> Iterator[TurningPoint]:
             match line.event:
                 case events.Conceded():
                     yield TurningPoint(turn, "Concession", line.text, turn.number)
-                case events.PollSpent(kind="toppled", pyramid=id):
-                    yield TurningPoint(turn, "Hardest fall", line.text, line.before.landscape.pyramid(id).size)
+                case events.PollSpent(kind="toppled") if line.poll:
+                    yield TurningPoint(turn, "Hardest fall", line.text, -line.poll.support)
                 case events.Shifted(struck=str(id)):
                     yield TurningPoint(turn, "Collision", line.text, line.before.landscape.pyramid(id).size)
                 case events.Shifted(pyramid=id) if line.event.change.removed:

@@ -60,9 +60,15 @@ def test_turning_points_of_a_race():
     assert [(point.turn.number, point.text) for point in turning_points(chronicle(history), frames(history)[0])] == [
         (1, "North is the first to win support: 1 voter."),
         (3, "North gains 8 voters in one turn."),
-        (5, "North passes East, 15 to 10."),
+        (5, "North takes the lead from East with 15."),
         (7, "North gains 5 voters to reach 20."),
     ]
+
+
+def test_no_earlier_turn_claims_a_record_that_the_finish_holds():
+    history = race((1, 0), (1, 5), (20, 5)).history
+    titles = [point.title for point in turning_points(chronicle(history), frames(history)[0])]
+    assert titles == ["First voters", "The finish"]
 
 
 def test_a_toppling_is_a_turning_point(store):
