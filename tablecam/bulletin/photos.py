@@ -18,6 +18,8 @@ LEAST_SHARE_BYTES = 12_000
 _QUALITY = 78
 _RECODED = 0.7
 """About what a stored picture shrinks to by being saved again at that quality."""
+_SIDE_BY_BYTES = 0.65
+"""Over a half, since a smaller picture has more detail in each pixel."""
 _LONGEST_PX = 1200
 
 
@@ -37,7 +39,7 @@ def _within(jpeg: bytes, share: int) -> bytes:
             return jpeg
         side, expected = max(photo.size), len(jpeg) * _RECODED
         while len(jpeg) > share:
-            side = min(math.ceil(0.95 * side * math.sqrt(share / expected)), max(photo.size), _LONGEST_PX)
+            side = min(math.ceil(0.95 * side * (share / expected) ** _SIDE_BY_BYTES), max(photo.size), _LONGEST_PX)
             photo.thumbnail((side, side), Image.Resampling.BICUBIC, reducing_gap=1)
             photo.save(smaller := io.BytesIO(), "JPEG", quality=_QUALITY, optimize=True, comment=b"")
             expected = len(jpeg := smaller.getvalue())
