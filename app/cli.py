@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from app import options
-from app.commands import games, publishing, tables
+from app.commands import doctor, games, publishing, tables, watch
 from app.sources import SAMPLE
 from calibration.table_size import TableSize
 from tablecam.errors import TablecamError
@@ -24,9 +24,11 @@ class _Tablecam(click.Group):
 @click.version_option(package_name="tablecam")
 @click.pass_context
 def main(context: click.Context) -> None:
-    """A camera referee for Triangulation. With no command, it opens the window."""
+    """A camera referee for Triangulation. With no command, it opens the app."""
     if context.invoked_subcommand is None:
-        context.invoke(window)
+        from app.window.main import run
+
+        run()
 
 
 @main.command("open")
@@ -34,13 +36,13 @@ def main(context: click.Context) -> None:
 @options.table
 @options.corners
 def window(file: str | None, table: TableSize | None, corners: list[Point] | None) -> None:
-    """Open the window on a photo, a saved reading or the sample."""
+    """Measure and poll in the app, on a photo, a saved reading or the sample."""
     from app.window.main import run
 
     run(file or SAMPLE, table, corners)
 
 
-for _module in (tables, games, publishing):
+for _module in (tables, watch, games, publishing, doctor):
     for _command in vars(_module).values():
         if isinstance(_command, click.Command):
             main.add_command(_command)

@@ -44,6 +44,12 @@ def _identity(path: Path) -> tuple[int, int]:
     return path.stat().st_dev, path.stat().st_ino
 
 
+def cases_folder() -> Path:
+    from tablecam.record.database import home
+
+    return home() / "cases"
+
+
 def write_picture(picture: Image, path: Path) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

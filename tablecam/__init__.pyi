@@ -1,3 +1,4 @@
+from .cases import save_case as save_case
 from .drawing.painting import annotate as annotate
 from .errors import Refusal as Refusal
 from .errors import TablecamError as TablecamError
@@ -33,3 +34,4 @@ from .rules.shifting import Shift as Shift
 from .rules.shifting import shift as shift
 from .vision.scanning import Scan as Scan
 from .vision.scanning import scan as scan
+from .vision.sizing import measure_table as measure_table

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from tablecam.landscape import Bead, Pyramid
+from tablecam.landscape import Bead, Landscape, Pyramid, Table
 from tablecam.pieces import POLITICIANS, Colour, Point, Point3, ends
 from tablecam.reading import Reading
 from tablecam.rules.camps import Camps
@@ -39,9 +39,20 @@ class Stroke:
 
 @dataclass(frozen=True)
 class Wash:
-    """A faintly filled triangle."""
+    """A filled convex outline."""
 
     points: list[Point3]
+    ink: Ink
+    opacity: float = 0.1
+
+
+@dataclass(frozen=True)
+class Badge:
+    """A disc with a letter or a number on it, for the screen."""
+
+    at: Point3
+    radius_in: float
+    text: str
     ink: Ink
 
 
@@ -56,31 +67,31 @@ class Label:
     minor: bool = False
 
 
-Shape = Stroke | Wash | Label
+Shape = Stroke | Wash | Label | Badge
 
 
-def _ring(centre: Point, height_in: float, radius_in: float, ink: Ink, weight: float) -> Stroke:
+def ring(centre: Point, height_in: float, radius_in: float, ink: Ink, weight: float) -> Stroke:
     turns = (step * math.tau / 24 for step in range(25))
     points = [(centre[0] + radius_in * math.cos(a), centre[1] + radius_in * math.sin(a), height_in) for a in turns]
     return Stroke(points, ink, weight)
 
 
-def _halfway(one: Point3, other: Point3) -> Point3:
+def halfway(one: Point3, other: Point3) -> Point3:
     x, y, z = ((a + b) / 2 for a, b in zip(one, other, strict=True))
     return (x, y, z)
 
 
-def middle(reading: Reading, piece: Bead | Pyramid) -> Point3:
+def middle(reading: Landscape, piece: Bead | Pyramid) -> Point3:
     """About the middle of a piece's outline."""
     if isinstance(piece, Bead):
         return (piece.x, piece.y, reading.bead_height / 2)
-    return _halfway(*ends(piece.size, piece.posture, piece.centre, piece.heading or 0))
+    return halfway(*ends(piece.size, piece.posture, piece.centre, piece.heading or 0))
 
 
-def _outline(reading: Reading, piece: Bead | Pyramid) -> list[Stroke]:
-    ink = INKS[piece.colour] if piece.sure else QUERY
+def outline(reading: Landscape, piece: Bead | Pyramid, ink: Ink | None = None) -> list[Stroke]:
+    ink = ink or (INKS[piece.colour] if piece.sure else QUERY)
     if isinstance(piece, Bead):
-        return [_ring(piece.centre, reading.bead_height / 2, reading.bead_diameter / 2 + 0.04, ink, 0.6)]
+        return [ring(piece.centre, reading.bead_height / 2, reading.bead_diameter / 2 + 0.04, ink, 0.6)]
     tip, *base = piece.vertices
     return [Stroke(points, ink, 0.6) for points in ([*base, base[0]], [base[0], tip, base[2]], [base[1], tip, base[3]])]
 
@@ -116,7 +127,7 @@ def _sways(reading: Reading, camps: Camps, notes: dict[str, str]) -> Iterator[Sh
         yield Stroke(_on_table(reading, call.line), QUERY, 0.6)
         notes[call.voter] = "~"
     for sway in camps.swayable:
-        ring = _ring(
+        whole = ring(
             reading.piece(sway.voter).centre,
             reading.bead_height / 2,
             reading.bead_diameter / 2 + 0.13,
@@ -124,7 +135,7 @@ def _sways(reading: Reading, camps: Camps, notes: dict[str, str]) -> Iterator[Sh
             1.3,
         )
         start = 6 * POLITICIANS.index(sway.by)
-        yield replace(ring, points=ring.points[start : start + 6])
+        yield replace(whole, points=whole.points[start : start + 6])
 
 
 def _line(reading: Reading, ids: tuple[str, str], ink: Ink, weight: float) -> Stroke:
@@ -144,7 +155,7 @@ def _poll(reading: Reading, poll: Poll, notes: dict[str, str]) -> Iterator[Shape
 def _measurement(reading: Reading, measured: Measurement) -> Iterator[Shape]:
     line = _line(reading, measured.between, QUERY if measured.close else WHITE, 1.5)
     yield line
-    yield Label(_halfway(*line.points), 0.1, f"{measured.distance:.2f} in" + " ~" * measured.close, line.ink)
+    yield Label(halfway(*line.points), 0.1, f"{measured.distance:.2f} in" + " ~" * measured.close, line.ink)
 
 
 def _shift(reading: Reading, shift: Shift, notes: dict[str, str]) -> Iterator[Shape]:
@@ -159,10 +170,14 @@ def _shift(reading: Reading, shift: Shift, notes: dict[str, str]) -> Iterator[Sh
         yield Label((*run.end, 0), 0.2, f"{run.mover.id} is beyond the pale", INKS[run.mover.colour])
 
 
+def pale(table: Table) -> Stroke:
+    width, depth = table.width, table.depth
+    return Stroke([(0, 0, 0), (width, 0, 0), (width, depth, 0), (0, depth, 0), (0, 0, 0)], PALE, 1.2)
+
+
 def overlay(reading: Reading, ruling: Ruling | None = None, sways: bool = False) -> list[Shape]:
     """The pale, a ruling and the pieces, bottom first. With `sways`, camps also mark who could sway each voter."""
-    width, depth = reading.table.width, reading.table.depth
-    shapes: list[Shape] = [Stroke([(0, 0, 0), (width, 0, 0), (width, depth, 0), (0, depth, 0), (0, 0, 0)], PALE, 1.2)]
+    shapes: list[Shape] = [pale(reading.table)]
     notes: dict[str, str] = {}
     match ruling:
         case Camps():
@@ -177,10 +192,10 @@ def overlay(reading: Reading, ruling: Ruling | None = None, sways: bool = False)
             shapes += _shift(reading, ruling, notes)
             reading = reading.after(ruling.change)
     for piece in reading.pieces:
-        shapes += _outline(reading, piece)
+        shapes += outline(reading, piece)
         # Other rulings name only their own voters, which leaves room to read them.
         if isinstance(piece, Pyramid) or piece.id in notes or isinstance(ruling, Camps | None):
             shapes.append(_label(reading, piece, notes.get(piece.id, "")))
     for doubt in reading.doubts:
-        shapes += [_ring((doubt.x, doubt.y), 0, 0.45, QUERY, 1), Label((doubt.x, doubt.y, 0), 0.45, "?", QUERY)]
+        shapes += [ring((doubt.x, doubt.y), 0, 0.45, QUERY, 1), Label((doubt.x, doubt.y, 0), 0.45, "?", QUERY)]
     return shapes

@@ -6,7 +6,7 @@ from hypothesis import settings
 import tablecam
 from app.sources import SAMPLE
 
-os.environ["SDL_VIDEODRIVER"] = "offscreen"
+os.environ |= {"SDL_VIDEODRIVER": "offscreen", "SDL_AUDIODRIVER": "dummy"}
 
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -35,12 +35,22 @@ def red_triangle(**more):
     return stance("R1", 10, 10, 1, **more), stance("R2", 20, 10, 2, **more), stance("R3", 10, 20, 3, **more)
 
 
-def sit(*pieces, backpedalling=None, real_dice=True, bead_height=0.35, seed=None, store=None, **house):
+def sit(
+    *pieces, backpedalling=None, real_dice=True, bead_height=0.35, seed=None, store=None, drawn_table=False, **house
+):
     """A referee with Red to move. Blue plays too, and so does any other colour on the table."""
     colours = [colour for colour in POLITICIANS if colour in {"red", "blue", *(piece.colour for piece in pieces)}]
     seats = [Seat(colour=colour, name=colour.title()) for colour in colours]
     landscape = table(*pieces, bead_height=bead_height)
-    opening = start(landscape, seats, HouseRules(**house), real_dice=real_dice, seed=seed, backpedalling=backpedalling)
+    opening = start(
+        landscape,
+        seats,
+        HouseRules(**house),
+        real_dice=real_dice,
+        seed=seed,
+        backpedalling=backpedalling,
+        drawn_table=drawn_table,
+    )
     return Referee.begin(opening, store)
 
 

@@ -13,9 +13,11 @@ import click
 
 import tablecam
 from app import options
-from app.outputs import destinations, write_picture
+from app.outputs import cases_folder, destinations, write_picture
 from app.sources import open_source, reading_of
+from calibration.table_size import TableSize
 from tablecam.errors import TablecamError
+from tablecam.pieces import Point
 
 if TYPE_CHECKING:
     from tablecam.overlay import Ruling
@@ -107,6 +109,27 @@ def shift(pyramid: str, inches: float, **job: Any) -> None:
     from app import wording
 
     _rule(lambda reading: tablecam.shift(reading, pyramid, inches), wording.shift, **job)
+
+
+@click.command()
+@options.file
+@click.option("--paper", type=click.Choice(["letter", "a4"], case_sensitive=False), required=True, help="The sheet.")
+def size(file: str, paper: str) -> None:
+    """Measure a table from a photo of it with a sheet of paper on it."""
+    found = tablecam.measure_table(file, paper)
+    click.echo(f"{found.width_in:.1f}x{found.depth_in:.1f}")
+
+
+@click.command()
+@click.argument("photo", type=click.Path(readable=False))
+@click.argument("corrected", type=click.Path(readable=False))
+@click.option("--folder", type=click.Path(path_type=Path), help="Where cases are kept. Default: beside the store.")
+@options.corners
+def case(photo: str, corrected: str, folder: Path | None, corners: list[Point] | None) -> None:
+    """Keep a photo with its saved reading, once you have corrected that, for measuring accuracy."""
+    reading = tablecam.Reading.load(corrected)
+    scanned = tablecam.scan(photo, TableSize(reading.table.width, reading.table.depth), corners)
+    click.echo(tablecam.save_case(scanned, reading, folder or cases_folder()))
 
 
 def _rule(

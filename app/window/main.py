@@ -1,17 +1,35 @@
 """Opens the window."""
 
-import os
-import sys
+import logging
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
 
-import click
-
+from app.commands.doctor import NO_DISPLAY, has_display
 from calibration.table_size import TableSize
+from tablecam.errors import TablecamError
 from tablecam.pieces import Point
 
 
-def run(file: str, table: TableSize | None, corners: list[Point] | None) -> None:
-    if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"} & os.environ.keys():
-        raise click.ClickException("there is no display to open the window on; `tablecam scan PHOTO` needs none")
-    from app.window.referee_screen import TablecamApp
+def run(file: str | None = None, table: TableSize | None = None, corners: list[Point] | None = None) -> None:
+    """Open on the home screen, or with a file on Just measure."""
+    if not has_display():
+        raise TablecamError(NO_DISPLAY)
+    from kivy.base import runTouchApp
+    from kivy.core.window import Window
 
-    TablecamApp(file, table, corners).run()
+    from app.window.home import Home
+    from app.window.measuring import Measuring
+    from app.window.shell import LOG_NAME, Shell
+
+    shell = Shell(Home)
+    # Where the log cannot be written, nor can the store, and that is explained at the first attempt to save.
+    with suppress(OSError):
+        shell.store.path.parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(shell.store.path.with_name(LOG_NAME), "a", 10**6, 1, "utf-8")
+        logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    Window.set_title("tablecam")
+    shell.begin((lambda shell: Measuring(shell, file, table, corners)) if file else None)
+    try:
+        runTouchApp(shell)
+    finally:
+        shell.end()

@@ -1,15 +1,15 @@
-"""Turns shapes in inches into marks in a backdrop's pixels, with labels kept off each other and off the pieces."""
+"""Turns shapes in inches into marks in pixels, with labels kept off each other and off the pieces."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from calibration.camera import Floats
-from tablecam.drawing.backdrop import Backdrop
-from tablecam.overlay import Ink, Label, Shape, Stroke, Wash
+from tablecam.drawing.projection import Projection
+from tablecam.overlay import Badge, Ink, Label, Shape, Stroke, Wash
+from tablecam.pieces import Point3
 
-WASH_OPACITY = 0.1
-_LONGEST_STRAIGHT_IN = 2
 _TURNS = np.radians([0, -45, 45, 180, -135, 135, -90, 90, -22, 22, -158, 158])
 _BEARINGS = np.tile(np.stack([np.cos(_TURNS), np.sin(_TURNS)], axis=1), (3, 1))
 _REMOVES = np.repeat([0, 1.1, 2.4], len(_TURNS))
@@ -17,11 +17,12 @@ _REMOVES = np.repeat([0, 1.1, 2.4], len(_TURNS))
 
 @dataclass(frozen=True)
 class Path:
-    """A line through pixels (n, 2), or a filled triangle if it has no width."""
+    """A line through pixels (n, 2), or a filled convex outline if it has no width."""
 
     pixels: Floats
     ink: Ink
     width_px: float
+    opacity: float = 1
 
 
 @dataclass(frozen=True)
@@ -39,14 +40,8 @@ class Layout:
     washes: list[Path]
     strokes: list[Path]
     tags: list[Tag]
-
-
-def _bendable(points: Floats) -> Floats:
-    """The same line with enough points to follow the lens's distortion."""
-    pieces = int(np.linalg.norm(np.diff(points, axis=0), axis=1).max() // _LONGEST_STRAIGHT_IN) + 1
-    if pieces == 1:
-        return points
-    return np.vstack([*np.linspace(points[:-1], points[1:], pieces, endpoint=False, axis=1), points[-1:]])
+    badges: list[Tag]
+    """Round tags, which stay where they were put."""
 
 
 def _overlap(boxes: Floats, others: Floats) -> Floats:
@@ -54,12 +49,15 @@ def _overlap(boxes: Floats, others: Floats) -> Floats:
     return np.maximum(high - low, 0).prod(-1).sum(1)
 
 
-def _place(labels: list[Label], backdrop: Backdrop, font_px: float) -> tuple[list[Tag], list[Path]]:
+def _place(labels: list[Label], view: Projection, font_px: float, avoid_in: Floats) -> tuple[list[Tag], list[Path]]:
     """Each label in the nearest clear spot, with a thread to its piece."""
     points = np.reshape([label.at for label in labels], (-1, 3))
-    anchors, radii = backdrop.project(points), backdrop.px_per_in(points) * [label.radius_in for label in labels]
+    anchors, radii = view.project(points), view.px_per_in(points) * [label.radius_in for label in labels]
     taken = np.hstack([anchors - 0.85 * radii[:, None], anchors + 0.85 * radii[:, None]])
-    frame, tags, threads = np.array([[0, 0, *backdrop.size_px]], float), [], []
+    if len(avoid_in):
+        spots, reach = view.project(avoid_in), 0.4 * view.px_per_in(avoid_in)[:, None]
+        taken = np.vstack([taken, np.hstack([spots - reach, spots + reach])])
+    frame, tags, threads = np.array([[0, 0, *view.size_px]], float), [], []
     crowding = (np.linalg.norm(anchors[:, None] - anchors, axis=-1) < 4 * font_px).sum(1)
     for index in np.lexsort((-crowding, [label.minor for label in labels])).tolist():
         label, anchor, radius = labels[index], anchors[index], radii[index]
@@ -79,15 +77,24 @@ def _place(labels: list[Label], backdrop: Backdrop, font_px: float) -> tuple[lis
     return tags, threads
 
 
-def lay_out(shapes: list[Shape], backdrop: Backdrop) -> Layout:
-    table, diagonal = backdrop.reading.table, float(np.hypot(*backdrop.size_px))
-    scale = backdrop.px_per_in(np.array([table.width / 2, table.depth / 2, 0]))
-    font_px = float(np.clip(0.56 * scale, diagonal / 160, diagonal / 70))
-    washes = [Path(backdrop.project(np.array(s.points)), s.ink, 0) for s in shapes if isinstance(s, Wash)]
+def _badges(badges: list[Badge], view: Projection) -> list[Tag]:
+    points = np.array([badge.at for badge in badges])
+    middles, radii = view.project(points), view.px_per_in(points) * [badge.radius_in for badge in badges]
+    boxes = np.hstack([middles - radii[:, None], middles + radii[:, None]])
+    return [
+        Tag(box, badge.text, badge.ink, radius * (1.6 if len(badge.text) < 2 else 1.25))
+        for box, badge, radius in zip(boxes, badges, radii.tolist(), strict=True)
+    ]
+
+
+def lay_out(shapes: Sequence[Shape], view: Projection, avoid_in: Sequence[Point3] = ()) -> Layout:
+    """Labels also keep off the pieces at `avoid_in`, which are drawn some other way."""
+    washes = [Path(view.project(np.array(s.points)), s.ink, 0, s.opacity) for s in shapes if isinstance(s, Wash)]
     strokes = [
-        Path(backdrop.project(_bendable(np.array(shape.points))), shape.ink, shape.weight * font_px / 8)
+        Path(view.project(view.bendable(np.array(shape.points))), shape.ink, shape.weight * view.font_px / 8)
         for shape in shapes
         if isinstance(shape, Stroke)
     ]
-    tags, threads = _place([shape for shape in shapes if isinstance(shape, Label)], backdrop, font_px)
-    return Layout(washes, strokes + threads, tags)
+    labels, badges = [s for s in shapes if isinstance(s, Label)], [s for s in shapes if isinstance(s, Badge)]
+    tags, threads = _place(labels, view, view.font_px, np.array(avoid_in)) if labels else ([], [])
+    return Layout(washes, strokes + threads, tags, _badges(badges, view) if badges else [])

@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from calibration.camera import Floats
 from tablecam.drawing.backdrop import Backdrop
-from tablecam.drawing.layout import WASH_OPACITY, lay_out
+from tablecam.drawing.layout import lay_out
 from tablecam.overlay import DARK, Ruling, overlay
 from tablecam.reading import Reading
 from tablecam.vision.scanning import Scan
@@ -25,7 +25,7 @@ def annotate(source: Scan | Reading, ruling: Ruling | None = None, sways: bool =
     With `sways`, camps also mark who could sway each voter, and the close calls.
     """
     backdrop = Backdrop.of(source)
-    layout = lay_out(overlay(backdrop.reading, ruling, sways), backdrop)
+    layout = lay_out(overlay(backdrop.reading, ruling, sways), backdrop.projection)
     pixels, halos = backdrop.pixels, backdrop.pixels.copy()
     for path in layout.strokes:
         cv2.polylines(halos, _fixed(path.pixels), False, DARK, round(path.width_px) + 2, cv2.LINE_AA, _FRACTION_BITS)
@@ -37,7 +37,7 @@ def annotate(source: Scan | Reading, ruling: Ruling | None = None, sways: bool =
     image = Image.fromarray(pixels)
     pen = ImageDraw.Draw(image, "RGBA")
     for wash in layout.washes:
-        pen.polygon(wash.pixels.ravel().tolist(), (*wash.ink, round(255 * WASH_OPACITY)))
+        pen.polygon(wash.pixels.ravel().tolist(), (*wash.ink, round(255 * wash.opacity)))
     fonts = {size: ImageFont.load_default(size) for size in {tag.font_px for tag in layout.tags}}
     for tag in layout.tags:
         pen.rounded_rectangle(tag.box.round().tolist(), tag.font_px / 4, (*tag.ink, 235))

@@ -13,6 +13,18 @@ def counted(count: int, thing: str) -> str:
     return f"{count} {thing}{'' if count == 1 else 's'}"
 
 
+def length(inches: float, metric: bool = False) -> str:
+    return f"{inches * 2.54:.1f} cm" if metric else f"{inches:.2f} in"
+
+
+def named(piece: Bead | Pyramid) -> str:
+    return f"voter {piece.id}" if isinstance(piece, Bead) else piece.id
+
+
+def signed(number: int) -> str:
+    return f"{number:+}" if number else "0"
+
+
 def listed(words: Iterable[str]) -> str:
     *others, last = [*words] or [""]
     return f"{', '.join(others)} and {last}" if others else last
@@ -92,11 +104,11 @@ def _corrected(game: Game, event: events.Corrected) -> str:
     before = {piece.id: piece for piece in game.landscape.pieces}
 
     def one(piece: Bead | Pyramid) -> str:
-        if piece.id not in before:
+        if (was := before.get(piece.id)) is None:
             return f"{piece.description} {piece.id} is added"
-        if before[piece.id].description != piece.description:
-            return f"{piece.id} is a {piece.description}, not a {before[piece.id].description}"
-        return f"{piece.description} {piece.id} is moved"
+        if was.description != piece.description:
+            return f"{named(piece)} is a {piece.description}, not a {was.description}"
+        return f"{piece.description} {piece.id} is {'confirmed' if was.but(sure=True) == piece else 'moved'}"
 
     parts = [
         *map(one, event.change.pieces),
@@ -117,7 +129,7 @@ def move(game: Game, event: events.Event) -> str | None:
             return _spent(game, event)
         case events.Counted(carried=False) if game.poll:
             tried = verb(game, game.poll.polled.purpose, game.landscape.pyramid(game.poll.polled.pyramid))
-            return f"fails to {tried}, with support {event.support:+}".replace("+0", "0")
+            return f"fails to {tried}, with support {signed(event.support)}"
         case events.Passed() if not game.swayed:
             return "passes"
     return None

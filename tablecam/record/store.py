@@ -14,7 +14,7 @@ from tablecam.errors import TablecamError
 from tablecam.game.events import Entry
 from tablecam.game.history import History
 from tablecam.landscape import Value
-from tablecam.record.database import StoreError, home, transaction
+from tablecam.record.database import VERSION, StoreError, home, transaction
 from tablecam.record.summary import Listed, Summary
 
 MOST_PICTURE_BYTES = 20 * 10**6
@@ -50,9 +50,13 @@ class Store:
 
     @contextmanager
     def _reading(self, what: str) -> Iterator[sqlite3.Connection]:
+        with self._parsing(what), transaction(self.path, write=False) as db:
+            yield db
+
+    @contextmanager
+    def _parsing(self, what: str) -> Iterator[None]:
         try:
-            with transaction(self.path, write=False) as db:
-                yield db
+            yield
         except TablecamError:
             raise
         except (ValueError, LookupError, AssertionError) as error:
@@ -62,6 +66,14 @@ class Store:
         with self._reading("the list of games") as db:
             rows = db.execute(f"SELECT number, id, summary FROM games WHERE {condition} ORDER BY number", values)
             return [Listed(number=number, id=id, **json.loads(summary)) for number, id, summary in rows]
+
+    def check(self) -> None:
+        """Raise a `StoreError` unless the whole store can be read and written."""
+        with transaction(self.path, write=True) as db:
+            [(verdict,), *_] = db.execute("PRAGMA quick_check")
+            db.execute(f"PRAGMA user_version = {VERSION}")
+        if verdict != "ok":
+            raise StoreError(f"{self.path} is damaged. Export the games that still open, and move it aside")
 
     def games(self) -> list[Listed]:
         """In the order that they were first stored."""
@@ -91,8 +103,10 @@ class Store:
         with self._reading("a game") as db:
             query = f"SELECT game, body FROM entries WHERE {wanted} ORDER BY game, number"
             rows = db.execute(query, [f'"kind":"{kind}"' for kind in kinds])
-            found = [(game, Entry.model_validate_json(body)) for game, body in rows]
-        return iter(found)
+            found = rows.fetchall()
+        # Parsed one at a time, and with the store free for others to write.
+        with self._parsing("a game"):
+            yield from ((game, Entry.model_validate_json(body)) for game, body in found)
 
     def add(
         self, history: History, id: str | None = None, pictures: Mapping[int, bytes] | None = None

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from tablecam.errors import Refusal
 from tablecam.game import acts
 from tablecam.game.state import Game
-from tablecam.game.telling import sentence
+from tablecam.game.telling import named, sentence
 from tablecam.game.terms import Purpose
 from tablecam.landscape import Bead, Change, Pyramid
 from tablecam.pieces import Colour, Size
@@ -27,25 +27,21 @@ class Finding:
     act: acts.Play | None = None
 
 
-def _name(piece: Bead | Pyramid) -> str:
-    return f"voter {piece.id}" if isinstance(piece, Bead) else piece.id
-
-
 def _described(pair: Pair) -> str:
     recorded, seen = pair.recorded, pair.seen
     if recorded is None:
         maybe = "is" if pair.piece.sure else "may be"
         return f"there {maybe} a new {pair.piece.description} at ({pair.piece.x:.1f}, {pair.piece.y:.1f})"
     if seen is None:
-        return f"{_name(recorded)}, a {recorded.description}, is missing"
+        return f"{named(recorded)}, a {recorded.description}, is missing"
     moved_in = math.dist(recorded.centre, seen.centre)
     off = f"{moved_in:.1f} in from its place"
     if recorded.description != seen.description:
         looks = f"{'is' if seen.sure else 'may be'} a {seen.description}"
-        swap = f"{_name(recorded)} is recorded as a {recorded.description}, and {looks}"
+        swap = f"{named(recorded)} is recorded as a {recorded.description}, and {looks}"
         return swap + f" {off}" * (moved_in > OUT_OF_PLACE_IN)
     if moved_in > OUT_OF_PLACE_IN / 2 or isinstance(recorded, Bead) or isinstance(seen, Bead):
-        return f"{_name(recorded)} is {off}"
+        return f"{named(recorded)} is {off}"
     turn_deg = ((seen.heading or 0) - (recorded.heading or 0) + 180) % 360 - 180
     return f"{recorded.id} is turned {abs(turn_deg):.0f}\N{DEGREE SIGN} {'counter-' * (turn_deg > 0)}clockwise"
 

@@ -4,16 +4,12 @@ import cmath
 import math
 from dataclasses import dataclass
 
+from tablecam.game.telling import length, named
 from tablecam.landscape import Bead, Pyramid
 from tablecam.referee.differences import OUT_OF_PLACE_IN, Piece
 
 NEAR_ENOUGH_IN = 1 / 8
 NEAR_ENOUGH_DEG = 10
-CM_PER_IN = 2.54
-
-
-def length(inches: float, metric: bool = False) -> str:
-    return f"{inches * CM_PER_IN:.1f} cm" if metric else f"{inches:.2f} in"
 
 
 @dataclass(frozen=True)
@@ -67,7 +63,7 @@ class Chore:
     @property
     def task(self) -> str:
         was, wanted = self.was, self.wanted
-        name = f"voter {self.piece.id}" if isinstance(self.piece, Bead) else self.piece.id
+        name = named(self.piece)
         if wanted is None:
             return f"Take the {self.piece.description} off the table"
         if was is None:

@@ -1,51 +1,37 @@
-import time
+from functools import partial
 
 import pytest
 
 
-class Player:
-    """Uses a real window by taps."""
+@pytest.fixture
+def open_app(monkeypatch, tmp_path):
+    """Opens the app, having closed the one before."""
+    from tests.player import Player  # isort: skip
+    from app.window import exports
+    from app.window.play import screen
 
-    def __init__(self, file, table=None):
-        from app.window.referee_screen import TablecamApp  # isort: skip
-        from kivy.base import EventLoop
-        from kivy.core.window import Window
+    monkeypatch.setattr(screen, "STANDBY_PAUSE_S", 0)
+    monkeypatch.setattr(exports, "documents", lambda: tmp_path / "documents")
+    players = []
 
-        self.loop, self.window = EventLoop, Window
-        EventLoop.ensure_window()
-        self.screen = TablecamApp(file, table, None).build()
-        Window.add_widget(self.screen)
-        self.wait()
+    def open_app(*arguments, **options):
+        for player in players:
+            player.quit()
+        players.append(Player(*arguments, **options))
+        return players[-1]
 
-    def wait(self):
-        deadline = time.monotonic() + 60
-        while self.screen.pending and time.monotonic() < deadline:
-            self.loop.idle()
-        for _ in range(4):
-            self.loop.idle()
-
-    def tap(self, x, y, drag=0):
-        from kivy.tests.common import UnitTestTouch
-
-        touch = UnitTestTouch(x, y)
-        touch.touch_down()
-        if drag:
-            touch.touch_move(x + drag, y)
-        touch.touch_up()
-        self.wait()
-
-    def press(self, widget):
-        self.tap(*widget.to_window(*widget.center))
-
-    @property
-    def told(self):
-        return [getattr(widget, "text", None) or widget.words for widget in reversed(self.screen.ids.report.children)]
+    yield open_app
+    players[-1].quit()
 
 
 @pytest.fixture
-def play():
-    players = []
-    yield lambda *request: players.append(Player(*request)) or players[-1]
-    for player in players:
-        for widget in list(player.window.children):
-            player.window.remove_widget(widget)
+def sit_down(open_app, store):
+    """Opens the app on a game with these pieces, in which the app rolls on a drawn table unless told otherwise."""
+    from app.window import routes
+    from tests.tables import sit
+
+    def sit_down(*pieces, size=(1280, 800), **options):
+        referee = sit(*pieces, store=store, **{"real_dice": False, "drawn_table": True, "seed": 1} | options)
+        return open_app(partial(routes.playing, referee=referee), size)
+
+    return sit_down

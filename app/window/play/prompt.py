@@ -1,0 +1,62 @@
+"""What the game is asking of the players now: its words and buttons, its marks on the table, and its touches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from app.window.board.table_screen import Drag
+from app.window.kit.controls import Action
+from app.window.kit.screen import Parts
+from tablecam.game.acts import Act
+from tablecam.game.telling import length
+from tablecam.overlay import Shape
+from tablecam.pieces import Point
+
+if TYPE_CHECKING:
+    from app.window.play.screen import Playing
+
+
+def percent(chance: float) -> str:
+    """Never rounded to a certainty that it is not."""
+    return f"{min(max(chance, 0.01), 0.99) if 1e-9 < chance < 1 - 1e-9 else chance:.0%}"
+
+
+class Prompt:
+    """It belongs to one state of the game, and is dropped when that changes."""
+
+    urgent = True
+    """It comes before whatever is to be done on the table."""
+
+    close_up: Point | None = None
+    """The board zooms in on a poll's reach round this spot."""
+
+    def __init__(self, screen: Playing) -> None:
+        self.screen, self.shell = screen, screen.shell
+        self.game, self.choices, self.landscape = screen.game, screen.referee.choices, screen.game.landscape
+
+    def body(self) -> Parts:
+        return ()
+
+    def foot(self) -> Parts:
+        return ()
+
+    def under(self) -> Iterable[Shape]:
+        """Marks below the pieces."""
+        return ()
+
+    def over(self) -> Iterable[Shape]:
+        return ()
+
+    def tap(self, at: complex) -> None:
+        self.screen.inspect(at)
+
+    def drag_from(self, at: complex) -> Drag | None:
+        return None
+
+    def plays(self, *acts: Act) -> Action:
+        return partial(self.screen.play, *acts)
+
+    def length(self, inches: float) -> str:
+        return length(inches, self.shell.preferences.metric)

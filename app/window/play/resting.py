@@ -1,0 +1,81 @@
+"""The moments when no person has anything to decide, and the news of what has just happened."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from app.window.exports import publish
+from app.window.kit import theme
+from app.window.kit.controls import Button
+from app.window.kit.parts import Aside, Card, Heading, Row, Title, Words
+from app.window.kit.screen import Parts
+from app.window.play.polling import Ballot, needs, ruler_cards
+from app.window.play.prompt import Prompt
+from tablecam import marks
+from tablecam.game import acts, events
+from tablecam.game.telling import outcome, tell
+from tablecam.game.terms import Call
+from tablecam.overlay import Shape
+
+_MOST_NEWS = 4
+
+
+class Waiting(Prompt):
+    urgent = False
+
+    def body(self) -> Parts:
+        yield Heading(f"{self.game.waiting_on.name} is thinking", "robot-outline")
+
+    def under(self) -> Iterator[Shape]:
+        if poll := self.game.poll:
+            yield from marks.poll_lines(self.landscape, self.landscape.pyramid(poll.polled.pyramid), poll.polled.voters)
+
+
+class Over(Prompt):
+    def body(self) -> Parts:
+        yield Title(outcome(self.game.result, self.game.seats, self.game.round), "trophy-outline", theme.ACCENT)
+
+    def foot(self) -> Parts:
+        bulletin = Button(
+            "Bulletin", partial(publish, self.shell, self.screen.referee.number), "newspaper-variant-outline"
+        )
+        yield Row(bulletin, Button("Rematch", self.screen.rematch, "restart", primary=True))
+
+
+def _unheard_poll(prompt: Prompt) -> Parts:
+    """The dice of a poll in which nobody had an opinion, which ended before they could be shown."""
+    screen, history = prompt.screen, prompt.screen.referee.history
+    last = screen.referee.undoable
+    kinds = {event.kind for event in last.events} if last and last is history.standing[-1] else set()
+    if last and kinds >= {"rolled", "counted"}:
+        game = next(game for game, event in history.replay([last]) if isinstance(event, events.Counted))
+        assert game.poll
+        assert game.poll.rolled
+        polled, dice = game.poll.polled, game.poll.rolled.dice
+
+        def settle(call: Call) -> None:
+            screen.referee.undo()
+            again = [] if screen.game.poll else [acts.CallPoll(purpose=polled.purpose, pyramid=polled.pyramid)]
+            screen.play(acts.Settle(call=call), *again)
+
+        yield from ruler_cards(prompt, game, settle)
+        for voter in polled.voters:
+            yield Ballot(voter, dice[voter.id], f"{prompt.length(voter.distance)}, {needs(voter)}", "No opinion", None)
+
+
+def news(prompt: Prompt) -> Parts:
+    """The last few things that happened, newest first."""
+    history = prompt.screen.referee.history
+    told = [
+        (words, event)
+        for game, event in history.replay(history.standing[-_MOST_NEWS - 2 :])
+        if (words := tell(game, event))
+    ]
+    lines = [
+        (words, event.die if isinstance(event, events.Swayed) else None)
+        for words, event in told
+        if event.kind != "ended"
+    ]
+    if lines:
+        *earlier, latest = lines[-_MOST_NEWS:]
+        yield Card(Words(*latest), (Aside(*line) for line in reversed(earlier)))
+    yield from _unheard_poll(prompt)

@@ -1,0 +1,263 @@
+"""The game in progress: the table, the score, and the prompt of the moment."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+from typing import TYPE_CHECKING
+
+from kivy.clock import Clock
+
+from app.window.board.table_screen import Drag, TableScreen
+from app.window.camera_status import camera_status, offer
+from app.window.kit import theme
+from app.window.kit.controls import Action, Tool
+from app.window.kit.parts import Aside, Card, Row, Words
+from app.window.kit.screen import Parts
+from app.window.play.acting import Acting
+from app.window.play.coach import lesson
+from app.window.play.menu import menu
+from app.window.play.moving import Aiming, Shifting, Spending
+from app.window.play.pieces import PyramidCard, VoterCard
+from app.window.play.placing import Placing, Spot
+from app.window.play.polling import Rolling, Voting
+from app.window.play.prompt import Prompt
+from app.window.play.real_table import RealTable
+from app.window.play.resting import Over, Waiting, news
+from app.window.play.scoreboard import scoreboard, win_warnings
+from tablecam import marks
+from tablecam.game import acts
+from tablecam.game.state import Game, Step
+from tablecam.landscape import Bead, Change, Pyramid
+from tablecam.overlay import pale
+from tablecam.pieces import DIE_SIDES, Colour, Point
+from tablecam.referee.referee import Referee
+from tablecam.rules.amending import thread_questions
+from tablecam.standby.choosing import choose
+
+if TYPE_CHECKING:
+    from app.window.shell import Shell
+
+STANDBY_PAUSE_S = 0.7
+_LOUPE_IN = 6
+_POLL_IN = 17
+_PROMPTS = {
+    Step.SHIFT: Shifting,
+    Step.ROLL: Rolling,
+    Step.DECLARE: Voting,
+    Step.AIM: Aiming,
+    Step.SPEND: Spending,
+    Step.OVER: Over,
+}
+
+
+class Playing(TableScreen):
+    """`usual` is the prompt for the game's step, and `chosen` one that a tap has put in its place."""
+
+    keeps_awake = True
+
+    def __init__(self, shell: Shell, referee: Referee, coached: bool, rematch: Action, set_up_camera: Action) -> None:
+        super().__init__(shell)
+        self.referee, self._coached, self.rematch, self.set_up_camera = referee, coached, rematch, set_up_camera
+        self.real = None if self.game.start.drawn_table else RealTable(self)
+        self.chosen: Prompt | None = None
+        self.usual = self._usual()
+        self._standby = Clock.create_trigger(self._think, STANDBY_PAUSE_S)
+        self._shown: object = None
+        self._close_up: Point | None = None
+
+    @property
+    def game(self) -> Game:
+        return self.referee.game
+
+    @property
+    def colours(self) -> list[Colour]:
+        return [seat.colour for seat in self.game.seats]
+
+    @property
+    def prompt(self) -> Prompt:
+        return self.chosen or self.usual
+
+    def _usual(self) -> Prompt:
+        if self.referee.standby_is_next:
+            return Waiting(self)
+        seen = [finding.act for finding in self.real.follower.findings] if self.real else []
+        if stance := next((act for act in seen if isinstance(act, acts.TakeStance)), None):
+            return Placing(self, stance)
+        return _PROMPTS.get(self.game.step, Acting)(self)
+
+    def enter(self) -> None:
+        self.shell.eye.listener = self._on_sight
+        if self.real:
+            self.real.take_sight()
+        self.moved_on()
+
+    def leave(self) -> None:
+        self._standby.cancel()
+        if self.real:
+            self.real.tone.guide(None)
+
+    def moved_on(self) -> None:
+        """Show the game as it now is, and let the stand-by move if it is next."""
+        if changed := self.usual.game is not self.game:
+            self.chosen = None
+        if changed or self.game.step is Step.ACT:
+            self.usual = self._usual()
+        if self.real:
+            self.real.keep_up()
+        if self.referee.standby_is_next:
+            self._standby()
+        self._shown = self._state_of_table()
+        self.refresh(from_top=changed)
+
+    def recover(self) -> None:
+        self.chosen = None
+        self.moved_on()
+
+    def _think(self, _: float) -> None:
+        """The stand-by waits while a sheet is open, so a failure to save is not met again at once."""
+        if self.shell.sheets:
+            self._standby()
+        elif self.referee.standby_is_next:
+            self.shell.later(partial(choose, self.game), partial(self._standby_plays, self.game))
+
+    def _standby_plays(self, game: Game, act: acts.Play) -> None:
+        if game is self.game:
+            self.referee.play(act, by_standby=True)
+            self.moved_on()
+
+    def _state_of_table(self) -> object:
+        sight, follower = self.shell.eye.sight, self.real.follower if self.real else None
+        return sight and follower and (sight.message, follower.chores, follower.findings, sight.by_hand and sight)
+
+    def _on_sight(self) -> None:
+        """Most sights bring only a newer frame, and leave the panel as it is."""
+        if self.real:
+            self.real.take_sight()
+            (self.draw_table if self._state_of_table() == self._shown else self.moved_on)()
+
+    def play(self, *made: acts.Act) -> None:
+        if self.real and not self.shell.eye.is_open and self.game.step is Step.ACT:
+            self.real.follower.will_do(self.real.follower.chores)
+        for act in made:
+            self.referee.play(act)
+        self.moved_on()
+
+    def undo(self) -> None:
+        self.referee.undo()
+        self.moved_on()
+
+    def attempt(self, voter: str) -> None:
+        """Sway at once, unless a real die or a thread is needed first."""
+        attempt = self.referee.choices.sways.get(voter)
+        in_doubt = any(call.voter == voter for call in thread_questions(self.game))
+        if attempt is None or in_doubt or (self.game.rolls_by_hand and attempt.target < DIE_SIDES):
+            self.show_piece(self.game.landscape.bead(voter))
+        else:
+            self.play(acts.Sway(voter=voter))
+
+    def amend(self, change: Change) -> None:
+        """Correct the record by hand. Where the camera then disagrees, it is the camera that is wrong."""
+        rates = {each.id: 1 for each in change.pyramids if each.lying and each.id not in self.game.backpedalling}
+        known = [finding.pair for finding in self.real.follower.findings] if self.real else []
+        self.referee.play(acts.Correct(change=change, backpedalling=rates))
+        if self.real:
+            self.real.misread([finding for finding in self.real.follower.findings if finding.pair not in known])
+        self.moved_on()
+
+    def choose(self, prompt: Prompt | None) -> None:
+        self.chosen = prompt
+        self.refresh(from_top=True)
+
+    def show_piece(self, piece: Bead | Pyramid, mending: bool = False) -> None:
+        self.choose((VoterCard if isinstance(piece, Bead) else PyramidCard)(self, piece, mending))
+
+    def on_table(self, spot: Point) -> bool:
+        return 0 <= spot[0] <= self.game.landscape.table.width and 0 <= spot[1] <= self.game.landscape.table.depth
+
+    def inspect(self, at: complex, spots: bool = True, mending: bool = False) -> bool:
+        """Show the card for what is under a finger, if there is one."""
+        landscape, spot = self.game.landscape, self.board.on_table(at)
+        if piece := self.piece_at(at, landscape, landscape.pieces, 16):
+            self.show_piece(piece, mending)
+        elif spots and self.real and self.on_table(spot) and not self.game.result:
+            self.choose(Spot(self, spot))
+        return bool(piece)
+
+    def back(self) -> None:
+        if self.chosen:
+            self.choose(None)
+        else:
+            self.shell.open(menu(self))
+
+    def on_tap(self, at: complex) -> None:
+        self.prompt.tap(at)
+
+    def on_hold(self, at: complex) -> None:
+        self.inspect(at, mending=True)
+
+    def drag_from(self, at: complex) -> Drag | None:
+        return self.prompt.drag_from(at)
+
+    def on_file(self, file: str) -> None:
+        offer(self.shell, file)
+
+    def on_key(self, key: str) -> None:
+        pyramids = self.game.landscape.pyramids
+        if key in ("[", "]") and pyramids:
+            at = pyramids.index(self.chosen.piece) if isinstance(self.chosen, PyramidCard) else -(key == "]")
+            self.show_piece(pyramids[(at + (1 if key == "]" else -1)) % len(pyramids)])
+        else:
+            super().on_key(key)
+
+    @property
+    def has_camera_view(self) -> bool:
+        return bool(self.real and self.shell.eye.picture)
+
+    def draw_table(self) -> None:
+        landscape, picture = self.game.landscape, self.shell.eye.picture if self.real else None
+        real_marks = list(self.real.shapes()) if self.real else []
+        self.board.show(landscape.table, picture, self.straightened)
+        if self.usual.close_up != self._close_up:
+            self._close_up = self.usual.close_up
+            self.board.close_in(self._close_up, _POLL_IN) if self._close_up else self.board.fit()
+        self.board.lay_pieces(landscape)
+        self.board.mark(
+            [*[pale(landscape.table)] * bool(picture), *marks.standing(self.referee.choices)],
+            self.prompt.under(),
+            [*real_marks, *self.prompt.over()],
+        )
+        if self.real and (chore := self.real.chore):
+            spot = chore.piece.centre
+            self.loupe.show(landscape.table, picture)
+            self.loupe.lay_pieces(
+                landscape, [each for each in landscape.pieces if math.dist(each.centre, spot) < _LOUPE_IN]
+            )
+            self.loupe.mark((), (), [*self.real.guides(chore), marks.halo(chore.piece)])
+            self.magnify((spot, _LOUPE_IN))
+
+    def head(self) -> Parts:
+        return scoreboard(self.game, self.panel_width)
+
+    def body(self) -> Parts:
+        prompt = self.prompt
+        table = [*self.real.findings(getattr(self.usual, "act", None)), *self.real.checklist()] if self.real else []
+        yield from camera_status(self.shell) if self.real else ()
+        if self.real and not self.shell.eye.is_open:
+            yield Aside("No camera is watching. The menu can set one up.", "eye-off-outline")
+        yield from win_warnings(self.referee.choices)
+        if self._coached and prompt is self.usual and (words := lesson(self.referee.choices)):
+            yield Card(Words(words, "school-outline", theme.GOOD))
+        yield from () if prompt.urgent else table
+        yield from prompt.body()
+        yield from table if prompt.urgent else ()
+        yield from news(prompt) if prompt is self.usual and not self.game.poll else ()
+
+    def foot(self) -> Parts:
+        yield from self.prompt.foot()
+        may_pass = acts.Pass in self.referee.choices.acts and not self.referee.standby_is_next
+        yield Row(
+            Tool("Undo", self.undo if self.referee.undoable else None, "undo", key="u"),
+            Tool("Pass", partial(self.play, acts.Pass()) if may_pass else None, "skip-next-outline", key="p"),
+            Tool("Menu", lambda: self.shell.open(menu(self)), "menu", key="m"),
+        )

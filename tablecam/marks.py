@@ -1,0 +1,132 @@
+"""A game's pieces, paths and prompts as overlay shapes. Letters and numbers say all that colour does."""
+
+import cmath
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from tablecam.game.terms import Reach
+from tablecam.landscape import Bead, Landscape, Pyramid
+from tablecam.overlay import DARK, INKS, QUERY, WHITE, Badge, Ink, Label, Shape, Stroke, Wash, middle, outline, ring
+from tablecam.pieces import Colour, Point, Point3, footprint
+from tablecam.rules.choices import Choices
+from tablecam.rules.shifting import Course
+from tablecam.rules.triangles import Triangles
+
+GOLD: Ink = (255, 176, 84)
+_UNCOMMITTED: Ink = (138, 150, 170)
+_LEAST_BEAD_IN = 0.36
+
+
+def _flat(points: Iterable[Point]) -> list[Point3]:
+    return [(x, y, 0) for x, y in points]
+
+
+def _print_of(pyramid: Pyramid) -> list[Point3]:
+    return _flat(footprint(pyramid.size, pyramid.posture, pyramid.centre, pyramid.heading or 0))
+
+
+def letter(colour: Colour) -> str:
+    return "" if colour is Colour.CLEAR else colour[0].upper()
+
+
+def token(landscape: Landscape, piece: Bead | Pyramid, solid: bool) -> Iterator[Shape]:
+    """A piece, filled on a drawn table and in outline over a picture. A pyramid's label has a dot for each strength."""
+    ink, radius_in = INKS[piece.colour], max(landscape.bead_diameter / 2, _LEAST_BEAD_IN)
+    if isinstance(piece, Bead):
+        if solid or piece.colour is not Colour.CLEAR:
+            ink = _UNCOMMITTED if piece.colour is Colour.CLEAR else ink
+            yield Badge(middle(landscape, piece), radius_in, letter(piece.colour), ink)
+        else:
+            yield from outline(landscape, piece)
+    else:
+        yield from [Wash(_print_of(piece), ink, 1)] if solid else outline(landscape, piece)
+        yield Label(middle(landscape, piece), piece.size.height_in * 0.42, f"{piece.id} {'•' * piece.size}", ink)
+    if not piece.sure:
+        yield from query(piece.centre, 0.6)
+
+
+def query(spot: Point, radius_in: float = 1.1) -> Iterator[Shape]:
+    yield ring(spot, 0, radius_in, QUERY, 1)
+    yield Badge((spot[0] + 0.8 * radius_in, spot[1] + 0.8 * radius_in, 0), 0.36, "?", QUERY)
+
+
+def halo(piece: Bead | Pyramid, ink: Ink = WHITE) -> Stroke:
+    return ring(piece.centre, 0, 0.62 if isinstance(piece, Bead) else 0.35 + piece.size.height_in * 0.5, ink, 1.1)
+
+
+def ghost(landscape: Landscape, piece: Bead | Pyramid, ink: Ink = GOLD) -> Iterator[Shape]:
+    """Where a piece is to be."""
+    if isinstance(piece, Bead):
+        yield ring(piece.centre, 0, landscape.bead_diameter / 2 + 0.12, ink, 1.1)
+    else:
+        corners = _print_of(piece)
+        yield Wash(corners, ink, 0.35)
+        yield Stroke([*corners, corners[0]], ink, 0.8)
+
+
+def arrow(start: Point, end: Point, ink: Ink, weight: float = 1) -> Iterator[Shape]:
+    way = complex(*end) - complex(*start)
+    if abs(way) > 0.05:
+        barbs = [complex(*end) - way / abs(way) * cmath.rect(min(abs(way) / 2, 0.45), turn) for turn in (0.5, -0.5)]
+        yield Stroke(_flat([start, end]), ink, weight)
+        yield Stroke(_flat([(barbs[0].real, barbs[0].imag), end, (barbs[1].real, barbs[1].imag)]), ink, weight)
+
+
+def path(run: Course, backpedalling: int, ink: Ink | None = None, onward: Course | None = None) -> Iterator[Shape]:
+    """A position's next shift with its speed, and what it strikes. `onward` is where later shifts would take it."""
+    ink, last = ink or INKS[run.mover.colour], onward or run
+    if onward and onward.travelled_in > run.travelled_in:
+        yield Stroke(_flat([run.end, onward.end]), ink, 0.35)
+    yield from arrow(run.mover.centre, run.end, ink, 0.8)
+    if last.struck:
+        yield halo(last.struck, ink)
+    ahead = complex(*run.end) + 0.5 * run.direction
+    yield Badge((ahead.real, ahead.imag, 0), 0.42, f'{backpedalling}"', ink)
+
+
+def camps(colour: Colour, triangles: Triangles) -> Iterator[Shape]:
+    """Triangles overlap heavily, so only enough of the fullest are drawn to hold every voter who is in a camp."""
+    left = triangles.inside & triangles.of_colour(colour)
+    while left.any():
+        fullest = int(np.argmax(10 * left.sum(1) + triangles.strengths))
+        corners = _flat(triangles.stances[n].centre for n in triangles.corners[fullest].tolist())
+        yield Wash(corners, INKS[colour], 0.09)
+        yield Stroke([*corners, corners[0]], _dimmed(INKS[colour]), 0.45)
+        left = left & ~left[fullest]
+
+
+def standing(choices: Choices) -> Iterator[Shape]:
+    """What is always shown of a game: its camps, and each position's path."""
+    for seat in choices.game.seats:
+        yield from camps(seat.colour, choices.triangles(seat.colour))
+    for id, run in choices.courses.items():
+        yield from path(run, choices.game.backpedalling[id])
+
+
+def triangle(landscape: Landscape, ids: Iterable[str], ink: Ink) -> Stroke:
+    corners = _flat(landscape.piece(id).centre for id in ids)
+    return Stroke([*corners, corners[0]], ink, 0.6)
+
+
+def _dimmed(ink: Ink) -> Ink:
+    red, green, blue = ((2 * own + dark) // 3 for own, dark in zip(ink, DARK, strict=True))
+    return (red, green, blue)
+
+
+def lit(voter: Bead, text: str, ink: Ink) -> Badge:
+    """A number on a clear voter, or beside a committed one so that its letter still shows."""
+    aside_in = 0 if voter.colour is Colour.CLEAR else 0.42
+    return Badge((voter.x + aside_in, voter.y + aside_in, 0.2), 0.33 if aside_in else 0.44, text, ink)
+
+
+def poll_lines(
+    landscape: Landscape, pyramid: Pyramid, voters: Iterable[Reach], held: Iterable[str] = ()
+) -> Iterator[Shape]:
+    """A line to each voter in range, thick for one that has an opinion."""
+    opinions = set(held)
+    yield halo(pyramid)
+    for voter in voters:
+        top = landscape.top(landscape.piece(voter.id))
+        yield Stroke([pyramid.tip, top], QUERY if voter.close else WHITE, 1.1 if voter.id in opinions else 0.35)
+        yield Badge((top[0] + 0.5, top[1] + 0.5, top[2]), 0.42, voter.id, WHITE)
