@@ -1,75 +1,176 @@
-"""`python -m benchmarks.timings [PHOTO...]`: each feature through the library, the command line and the window."""
+"""`python -m benchmarks.timings`: every feature through the library, the command line and the app, at two sizes."""
 
 import os
 import subprocess
 import sys
 import tempfile
 import timeit
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from pathlib import Path
-from random import Random
 
 import click
 
 import tablecam
-from app.sources import SAMPLE
-from tablecam.landscape import Table
-from tablecam.pieces import POLITICIANS
+from benchmarks import inputs
+from calibration.table_size import TableSize
+from tablecam.bulletin.page import bulletin
+from tablecam.bulletin.standings import standings
+from tablecam.referee.following import Follower
+from tablecam.referee.simulation import names_for
+from tablecam.watching.sittings import sights_of
+from tablecam.watching.watcher import Watcher
+
+Work = Callable[[], object] | None
+Job = tuple[str, Work, Work, Work]
+"""A feature, and the work of it in the library, the command line and the app."""
 
 
-def crowded_table(voters: int, stances_each: int) -> tablecam.Reading:
-    """Committed voters and stances strewn over a card table."""
-    rng = Random(0)
-
-    def anywhere() -> dict[str, float]:
-        return {"x": rng.uniform(0, 34), "y": rng.uniform(0, 34), "error_in": 0.03}
-
-    beads = [{"id": n, "colour": rng.choice(POLITICIANS), **anywhere()} for n in range(voters)]
-    pyramids = [
-        {"id": f"{colour[0]}{n}", "colour": colour, "size": n % 3 + 1, "posture": "standing", **anywhere()}
-        for colour in POLITICIANS
-        for n in range(stances_each)
-    ]
-    return tablecam.Reading.model_validate({"table": Table(width=34, depth=34), "beads": beads, "pyramids": pyramids})
-
-
-def _report(name: str, work: Callable[[], object]) -> None:
-    click.echo(f"{name:52}{1000 * min(timeit.repeat(work, number=1, repeat=5)):8.1f} ms")
-
-
-def _command(*words: object) -> Callable[[], object]:
+def command(*words: object) -> Callable[[], object]:
     line = [sys.executable, "-c", "from app.cli import main; main()", *map(str, words)]
     return partial(subprocess.run, line, check=True, stdout=subprocess.DEVNULL)
 
 
-@click.command(help=__doc__)
-@click.argument("photos", nargs=-1, type=click.Path(exists=True, path_type=Path))
-@click.option("--table", default="34x34")
-def main(photos: tuple[Path, ...], table: str) -> None:
-    os.environ["SDL_VIDEODRIVER"] = "offscreen"
-    from app.window.referee_screen import RefereeScreen
-    from tablecam.drawing.backdrop import Backdrop
+def _shown(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 0.995 else f"{1000 * seconds:.{int(seconds < 0.01)}f} ms"
 
-    _report("command: --help", _command("--help"))
-    samples = [(Path(SAMPLE).with_stem("mat"), "36x24"), (Path(SAMPLE), "34x34")]
-    for photo, size in [(photo, table) for photo in photos] or samples:
-        _report(f"library: scan {photo.name}", partial(tablecam.scan, photo, size))
-        _report(f"library: annotate {photo.name}", partial(tablecam.annotate, tablecam.scan(photo, size)))
-        _report(f"command: scan {photo.name}", _command("scan", photo, "--table", size))
-    screen = RefereeScreen()
-    for name, reading in {"usual table": crowded_table(40, 4), "fullest table": crowded_table(80, 15)}.items():
-        _report(f"library: measure, {name}", partial(tablecam.measure, reading, "r1", "1"))
-        _report(f"library: poll, {name}", partial(tablecam.take_poll, reading, "r1"))
-        _report(f"library: camps, {name}", partial(tablecam.find_camps, reading))
+
+def _best(work: Work) -> str:
+    """Of five runs, or of two if it is slow."""
+    if work is None:
+        return ""
+    first = timeit.timeit(work, number=1)
+    return _shown(min(first, *timeit.repeat(work, number=1, repeat=1 if first > 1.5 else 4)))
+
+
+def _jobs(times: int, folder: Path) -> Iterator[Job]:
+    from app.window import routes
+    from app.window.measuring import Measuring
+    from app.window.past import PastGames, Replay
+    from app.window.standings import Standings
+    from benchmarks.taps import opened, showing
+
+    photo, saved = inputs.enlarged(inputs.MAT, times, folder), folder / "table.json"
+    reading = inputs.mid_game(inputs.crowded_table(80 * times, 4 if times == 1 else 30))
+    reading.save(saved)
+    store, played = inputs.stocked(folder, 100 * times, 500 * times), inputs.sat_at(reading, None, drawn_table=False)
+    number, exported, homes = len(store.games()), folder / "game.json", (folder / str(n) for n in count())
+    exported.write_text(tablecam.export_game(store, number), "utf-8")
+
+    def follow() -> object:
+        follower = Follower(played)
+        follower.see(reading)
+        return follower.findings
+
+    with opened() as shell:
+        size = ("--table", "36x24")
+        yield (
+            "scan",
+            partial(tablecam.scan, photo, "36x24"),
+            command("scan", photo, *size),
+            showing(shell, lambda: Measuring(shell, str(photo), TableSize(36, 24))),
+        )
+        yield (
+            "annotate",
+            partial(tablecam.annotate, tablecam.scan(photo, "36x24")),
+            command("scan", photo, *size, "-o", folder / "drawn.jpg"),
+            None,
+        )
+        showing(shell, lambda: Measuring(shell, str(saved)))()
+        screen = shell.screen
+        assert isinstance(screen, Measuring)
+        at, other = screen.board.where(reading, [reading.piece("B3"), reading.piece("1")]).tolist()
+        drag = screen.drag_from(other)
+        yield (
+            "measure",
+            partial(tablecam.measure, reading, "B3", "1"),
+            command("measure", saved, "B3", 1),
+            drag and partial(drag, (5, 5), True),
+        )
+        yield (
+            "poll",
+            partial(tablecam.take_poll, reading, "B3"),
+            command("poll", saved, "--pyramid", "B3"),
+            partial(screen.on_tap, at),
+        )
+        yield "camps", partial(tablecam.find_camps, reading), command("camps", saved), screen.sets("shown", None)
+        yield (
+            "shift",
+            partial(tablecam.shift, reading, "R1", 6),
+            command("shift", saved, "--pyramid", "R1", "--inches", 6),
+            None,
+        )
+        yield "compare table and record", follow, None, None
+        yield "list games", store.games, command("games"), showing(shell, lambda: PastGames(shell))
+        yield (
+            "reopen a game",
+            partial(tablecam.Referee.resume, store, number),
+            None,
+            partial(routes.resume, shell, number),
+        )
+        yield (
+            "step through a game",
+            None,
+            None,
+            showing(shell, lambda: Replay(shell, tablecam.Referee.resume(store, number))),
+        )
+        yield "export", partial(tablecam.export_game, store, number), command("export", number), None
+        yield (
+            "import",
+            lambda: tablecam.import_game(tablecam.Store(next(homes)), exported),
+            command("import", exported),
+            None,
+        )
+        yield (
+            "bulletin",
+            partial(bulletin, store, number),
+            command("bulletin", number, "-o", folder / "game.html"),
+            None,
+        )
+        yield "standings", partial(standings, store), command("standings"), showing(shell, lambda: Standings(shell))
+    games = range(times)
+    yield (
+        "simulate",
+        lambda: [tablecam.simulate(names_for(4), seed) for seed in games],
+        command("simulate", "--games", times, "--seed", 1),
+        None,
+    )
+    film = inputs.film(folder, times)
+    yield "watch", lambda: list(sights_of([str(film)], Watcher(TableSize(36, 24)))), command("watch", film, *size), None
+
+
+@click.command(help=__doc__)
+@click.argument("features", nargs=-1)
+def main(features: tuple[str, ...]) -> None:
+    os.environ |= {"SDL_VIDEODRIVER": "offscreen", "SDL_AUDIODRIVER": "dummy"}
+    from benchmarks.taps import tap_times
+
+    rows: dict[str, list[str]] = {}
+    for times in (1, 10):
         with tempfile.TemporaryDirectory() as folder:
-            reading.save(saved := Path(folder, "table.json"))
-            _report(f"command: poll, {name}", _command("poll", saved, "--pyramid", "r1"))
-            _report(f"command: camps, {name}", _command("camps", saved))
-        screen.backdrop = Backdrop.of(reading)
-        screen.ids.view.show(screen.backdrop)
-        _report(f"window: poll, {name}", partial(screen.poll, "r1"))
-        _report(f"window: camps, {name}", screen.show_camps)
+            os.environ["TABLECAM_HOME"] = folder
+            for name, *works in _jobs(times, Path(folder)):
+                if name in features or not features:
+                    rows.setdefault(name, []).extend(map(_best, works))
+    click.echo("| Feature | Library | Command | App | Library, 10x | Command, 10x | App, 10x |\n" + "|---" * 7 + "|")
+    for name, cells in rows.items():
+        click.echo(f"| {name} | {' | '.join(cells)} |")
+
+    fullest = inputs.crowded_table(80, 15)
+    moving, committed = inputs.mid_game(fullest), inputs.all_committed(fullest)
+    rules: dict[str, Work] = {
+        "poll": partial(tablecam.take_poll, moving, "B3"),
+        "camps": partial(tablecam.find_camps, committed),
+    }
+    click.echo("\n| On the fullest table | Time |\n|---|---|")
+    for name, work in (rules | {"shift": partial(tablecam.shift, moving, "R1", 30)}).items():
+        click.echo(f"| rules: {name} | {_best(work)} |")
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["TABLECAM_HOME"] = folder
+        for name, seconds in tap_times(fullest).items():
+            click.echo(f"| tap: {name} | {_shown(seconds)} |")
+    click.echo(f"\n--help: {_best(command('--help'))}")
 
 
 if __name__ == "__main__":

@@ -56,7 +56,8 @@ def diagram(referee):
     for piece in after.pieces:
         parts.append('<text x="{}" y="{}" dy="5">{}</text>'.format(*px(*piece.centre), piece.id))
     lettering = 'font-family="sans-serif" font-size="14" text-anchor="middle"'
-    return f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" {lettering}>{"".join(parts)}</svg>\n'
+    frame = f'xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
+    return f"<svg {frame} {lettering}>{''.join(parts)}</svg>\n"
 
 
 if __name__ == "__main__":

@@ -53,8 +53,7 @@ def test_it_topples_the_cornerstone_of_a_rival_and_aims_it_at_another():
 
 def test_it_makes_a_spare_stance_inoperative_to_run_down_a_rivals():
     spare = stance("R4", 22, 30), *(bead(str(n), 20.5, 28.5 + n) for n in range(4))
-    guards = (bead(f"x{n}", 20 + n, 21, "blue") for n in (0, 1, 3, 4))
-    game = sit(*red_triangle(), *blue_triangle(), *spare, *guards, pyramids_of_each_size=2)
+    game = sit(*red_triangle(), *blue_triangle(), *spare, pyramids_of_each_size=2)
     assert choose(game.game) == acts.CallPoll(purpose="topple", pyramid="R4")
 
 
