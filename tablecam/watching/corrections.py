@@ -32,15 +32,17 @@ def noted(corrections: Sequence[Correction], reading: Landscape, change: Change)
 def holds(correction: Correction, seen: Sequence[Either], stirring: Stirring | None) -> bool:
     """Whether its spot is as it was. With no earlier picture, only what is read there now can tell."""
     piece = correction.piece
+    there = _at(piece, seen)
+    if correction.meant is None and any(same_name(each, piece) for each in there):
+        return True
     if stirring and not stirring.sweeping:
         return not stirring.stirred(piece)
     expected = [each for each in (correction.read, correction.meant) if each]
-    there = _at(piece, seen)
     if any(each.sure and not any(same_name(each, other) for other in expected) for each in there):
         return False
-    if stirring:
-        return not (stirring.left(piece) if correction.meant else stirring.came(piece))
-    return bool(there) or not (correction.read and correction.meant)
+    if there or not correction.meant:
+        return True
+    return not (stirring.left(piece) if stirring else correction.read)
 
 
 def applied(corrections: Iterable[Correction], seen: Sequence[Either]) -> list[Either]:

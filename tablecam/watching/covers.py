@@ -7,16 +7,29 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.camera import Floats, at_height
-from tablecam.watching.plan import PX_PER_IN, Mask, Plan, area_in, grown, shrunk, strength
-from tablecam.watching.stillness import noise_of
+from calibration.camera import Floats
+from tablecam.watching.pale import Pale, length_in
+from tablecam.watching.plan import (
+    PX_PER_IN,
+    Mask,
+    Plan,
+    area_in,
+    ground_of,
+    grown,
+    noise_of,
+    shrunk,
+    strength,
+)
 
 LEAST_AREA_IN = 3.0
-LEAST_ARM_IN = 1.0
-"""How much of the table's edge an arm hides."""
+_FINGER_IN = 1.0
+_WRIST_IN = 2.0
+"""How much of the table's edge each hides."""
 _UNLIKE = 0.11
-_FAINT_EDGE = 0.08
-_ACROSS_EDGE_IN = 0.22
+_BLURRED = 0.6
+_ROUGH = 0.015
+_OUTLINE = 0.04
+_LEAST_OUTLINE_IN = 1.0
 
 
 def _lighting(change: Floats, top: Mask) -> Floats:
@@ -34,18 +47,12 @@ def _lighting(change: Floats, top: Mask) -> Floats:
     return cv2.resize((terms @ weights).astype(np.float32), top.shape[::-1])
 
 
-def _steps_at_edge(plan: Plan) -> tuple[Floats, np.ndarray]:
-    """The step in colour (n, 3) across the pale all the way round, and the plan's pixels (n, 2) just inside it."""
-    corners = np.array(plan.planner.table.corners_in)
-    sides = []
-    for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
-        along = (end - start) / (length := np.linalg.norm(end - start))
-        inwards = np.array([-along[1], along[0]]) * _ACROSS_EDGE_IN
-        points = start + np.arange(0, length, 1 / PX_PER_IN)[:, None] * along
-        sides.append(np.stack([points + inwards, points - inwards]))
-    pixels = plan.planner.pixels(at_height(np.concatenate(sides, axis=1))).astype(np.float32)
-    both = cv2.remap(plan.logs, pixels, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    return cv2.blur(both[:1] - both[1:], (5, 1))[0], pixels[0].round().astype(int)
+def _abrupt(ground: Floats, top: Mask) -> Mask:
+    """Where something larger than a piece has an outline. Glare and soft shadows have none."""
+    inside = shrunk(top, 1)
+    weight = inside.astype(np.float32)
+    around = cv2.blur(ground * weight[..., None], (21, 21)) / (cv2.blur(weight, (21, 21))[..., None] + 1e-6)
+    return (strength(ground - around) > _OUTLINE) & inside
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,47 +63,63 @@ class Covers:
     bare: Plan
 
     @cached_property
-    def _edge(self) -> tuple[Mask, Mask, tuple[np.ndarray, np.ndarray]]:
-        """Round the pale: where the edge used to show, where it no longer does, and those rows and columns."""
-        (before, _), (after, pixels) = _steps_at_edge(self.bare), _steps_at_edge(self.now)
-        at = (pixels[:, 1], pixels[:, 0])
-        showed = (np.linalg.norm(before, axis=1) > _FAINT_EDGE) & self.now.planner.in_view[at]
-        return showed, showed & ((after * before).sum(1) < 0.35 * (before**2).sum(1)), at
+    def pale(self) -> Pale:
+        return Pale(self.now, self.bare)
 
     @property
-    def edge_lost(self) -> float:
-        """The share of the table's edge that is not where it was."""
-        showed, lost, _ = self._edge
-        return int(lost.sum()) / max(int(showed.sum()), 1)
+    def blurred(self) -> bool:
+        """The same things show in the same places, but their outlines are far softer."""
+        top = self.now.planner.top[::2, ::2]
+        before, after = (plan.detail[::2, ::2][top] for plan in (self.bare, self.now))
+        bold = np.abs(before).max(1) > 0.12
+        before, after = before[bold], after[bold]
+        kept, was, now = (
+            float((one * other).sum()) for one, other in ((before, after), (before, before), (after, after))
+        )
+        return bool(bold.sum() > 50 and kept < _BLURRED * was and kept**2 > 0.7 * was * now)
+
+    @cached_property
+    def _change(self) -> tuple[Floats, Floats, Mask]:
+        """The change, its part that is larger than a piece, and where the rest of it is more than noise."""
+        change, top = self.now.logs - self.bare.logs, self.now.planner.top
+        ground = ground_of(change)
+        rough = cv2.medianBlur(cv2.blur(strength(change - ground), (5, 5)), 5)
+        return change, ground, (rough > _ROUGH + 1.5 * noise_of(rough, top)) & top
 
     @cached_property
     def _patches(self) -> list[Mask]:
-        """Each large area that looks different, unless something has left it."""
-        top = self.now.planner.top
-        change = self.now.logs - self.bare.logs
+        """Each large area that looks different and has an outline, unless something has left it."""
+        (change, ground, rough), top = self._change, self.now.planner.top
         unlike = strength(change - _lighting(change, top))
-        different = (unlike > _UNLIKE + 2 * min(noise_of(unlike, top), _UNLIKE)) & top
+        # A sleeve of the table's own colour still hides the grain, and has folds.
+        different = ((unlike > _UNLIKE + 2 * min(noise_of(unlike, top), _UNLIKE)) & top) | shrunk(rough, 0.4)
         if area_in(different) < LEAST_AREA_IN:
             return []
-        return [patch for patch in _large(different, top) if not self._vacated(patch)]
+        abrupt = _abrupt(ground, top)
+        outlined = (patch for patch in _large(different, top) if area_in(patch & abrupt) >= _LEAST_OUTLINE_IN)
+        return [patch for patch in outlined if not self._vacated(patch)]
 
     def _vacated(self, patch: Mask) -> bool:
-        """The outline of a thing that has gone shows only in the earlier picture."""
-        rim = grown(patch, 0.25) & ~shrunk(patch, 0.25) & shrunk(self.now.planner.top, 0.25)
+        """Where a thing has gone, it is the earlier picture that is unlike the table round about."""
+        inside = shrunk(self.now.planner.top, 1)
+        within, around = patch & inside, grown(patch, 1) & ~patch & inside
+        if not (within.any() and around.any()):
+            return False
         before, after = (
-            strength(cv2.morphologyEx(plan.logs, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))[rim].sum()
-            for plan in (self.bare, self.now)
+            np.abs(ground[within] - np.median(ground[around], axis=0)).mean()
+            for ground in (plan.logs - plan.detail for plan in (self.bare, self.now))
         )
         return bool(before > 1.5 * after)
 
-    def _reaches_in(self, patch: Mask) -> bool:
+    def _reaches_in(self, patch: Mask, fresh: Mask) -> bool:
         """An arm comes over the edge and hides it, or comes in where no edge shows. A shadow leaves the edge be."""
-        showed, lost, at = self._edge
-        planner, near = self.now.planner, grown(patch, 0.5)
-        if (near[at] & lost).sum() >= LEAST_ARM_IN * PX_PER_IN:
+        pale, near = self.pale, grown(patch, 0.5)
+        if length_in(near & pale.lost) >= _FINGER_IN:
             return True
-        unseen = (near[at] & ~showed).sum() >= 2 * LEAST_ARM_IN * PX_PER_IN or (near & ~planner.in_view).any()
-        return bool(unseen) and not self._see_through(patch)
+        # A sleeve may not show against the table, between the hand and the edge that it hides.
+        ways_in = (near & pale.faint) | (fresh & pale.lost)
+        open_to_it = length_in(ways_in) >= _WRIST_IN or (near & ~self.now.planner.in_view).any()
+        return bool(open_to_it) and not self._see_through(patch)
 
     def _see_through(self, patch: Mask) -> bool:
         """Whether the pieces and grain still show, as they do in a shadow."""
@@ -111,9 +134,19 @@ class Covers:
         """What reaches in from outside, apart from what is `known` to be lying there."""
         arms, fresh = np.zeros_like(known), ~grown(known, 1) if known.any() else ~known
         for patch in self._patches:
-            if area_in(patch & fresh) >= LEAST_AREA_IN / 2 and self._reaches_in(patch):
+            if area_in(patch & fresh) >= LEAST_AREA_IN / 2 and self._reaches_in(patch, fresh):
                 arms |= patch
-        return arms
+        return arms if arms.any() else self._fingers(fresh)
+
+    def _fingers(self, fresh: Mask) -> Mask:
+        """A hand that is barely over the edge, or is the table's colour, still hides more of the edge than a piece."""
+        lost, fingers = self.pale.lost & fresh, np.zeros_like(fresh)
+        if length_in(lost) >= _WRIST_IN:
+            count, stretches = cv2.connectedComponents(grown(lost, 0.5).view(np.uint8))
+            for stretch in (lost & (stretches == number) for number in range(1, count)):
+                if length_in(stretch) >= _WRIST_IN:
+                    fingers |= grown(stretch, 2) & self._change[2] & ~grown(self.pale.showed, 0.4)
+        return fingers if area_in(fingers) >= 1 and not self._vacated(fingers) else fingers & False
 
     def things(self, pieces: Mask) -> Mask:
         """All that hides the table. A clump that was poured or swept away is explained by its `pieces`."""

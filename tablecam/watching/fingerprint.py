@@ -1,6 +1,5 @@
 """Puts a new view into the game's axes. The pour is the table's fingerprint: no two ways round look alike."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -92,16 +91,8 @@ def matched(scan: Scan, known: Landscape) -> Scan | None:
     return _turned(scan, _Way(way.turn_deg, fitted))
 
 
-def aligned(scan: Scan, known: Sequence[Landscape], last: Camera | None) -> tuple[Scan, bool]:
-    """The scan in the axes of the first landscape that it matches, and whether one did.
-
-    Otherwise the camera is taken to be turned as little as may be from where it was last.
-    """
-    for landscape in known:
-        if found := matched(scan, landscape):
-            return found, True
-    if last is None:
-        return scan, False
+def turned_towards(scan: Scan, last: Camera) -> Scan:
+    """With no pour to go by, the camera is taken to have turned as little as may be from where it was last."""
     axes = last.camera_from_table
     way = max(_ways(scan.calibration), key=lambda way: float((way.calibration.camera.camera_from_table * axes).sum()))
-    return _turned(scan, way), False
+    return _turned(scan, way)

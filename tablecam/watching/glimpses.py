@@ -1,12 +1,9 @@
 """Quick measurements of the pieces near a few spots, for guiding a hand."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
 from calibration.camera import at_height
-from tablecam.pieces import Point
 from tablecam.vision.photo import Photo
 from tablecam.watching.matching import Either, pair_up, same_name
 from tablecam.watching.patches import Patches
@@ -17,11 +14,11 @@ _RADIUS_IN = 1.5
 """With the reach of a patch, this takes in pieces within 3 in."""
 
 
-def glimpse(scene: Scene, photo: Photo, spots: Sequence[Point]) -> tuple[Either, ...]:
+def glimpse(scene: Scene, photo: Photo) -> tuple[Either, ...]:
     """A piece that is where the reading has it keeps its id. Any other's id starts with a question mark."""
     planner, known = scene.vantage.planner, scene.ledger.reading
     where = np.zeros(planner.top.shape, np.uint8)
-    for middle in planner.pixels(at_height(spots)).round().astype(int).tolist():
+    for middle in planner.pixels(at_height(scene.spots)).round().astype(int).tolist():
         cv2.circle(where, middle, round(_RADIUS_IN * PX_PER_IN), (1,), cv2.FILLED)
     seen = Patches(photo, scene.vantage.calibration, planner, where.view(bool), known).pieces
     misread = [each for each in scene.learned.corrections if each.read]

@@ -2,18 +2,23 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
+import numpy as np
+
 from tablecam.landscape import Bead, Change, Pyramid
+from tablecam.pieces import Point
 from tablecam.reading import Doubt, Reading
 from tablecam.watching.matching import SAME_PLACE_IN, Either, any_near, centres_of, pair_up, same_name
-from tablecam.watching.stirring import Stirring
+from tablecam.watching.stirring import GUIDED, STIRRED, TURNED, Stirring
 
 MOVED_IN = 0.1
 TURNED_DEG = 7
 _ELSEWHERE = 2.5
 """How much looser those are when every piece looks different."""
+_IN_FOCUS = 0.3
+"""How much tighter they are for a piece that is being guided to its mark."""
 _TOPPLED_IN = 2
 
 
@@ -23,9 +28,17 @@ class Look:
 
     pieces: Sequence[Either]
     doubts: Sequence[Doubt]
-    takes_in: Callable[[Either | Doubt], bool]
-    covered: Callable[[Either], bool]
     stirring: Stirring
+    takes_in: Callable[[Either | Doubt], bool] = lambda _: True
+    covered: Callable[[Either], bool] = lambda _: False
+    spots: Sequence[Point] = ()
+    """Those in focus."""
+
+    def slack(self, piece: Either) -> float:
+        """How many times the least move a piece must make for it to count."""
+        if any_near(piece, np.array(self.spots), SAME_PLACE_IN):
+            return _IN_FOCUS
+        return _ELSEWHERE if self.stirring.sweeping else 1
 
 
 def _displaced(old: Either, new: Either, slack: float) -> bool:
@@ -35,16 +48,22 @@ def _displaced(old: Either, new: Either, slack: float) -> bool:
     return math.dist(old.centre, new.centre) > slack * max(MOVED_IN, new.error_in) or turn > slack * TURNED_DEG
 
 
+def _plain_to_see(old: Either, new: Either) -> bool:
+    swapped = isinstance(new, Bead) and new.sure
+    return (swapped or same_name(old, new)) and not _displaced(old, new, 1)
+
+
 def _revised(old: Either, new: Either, look: Look) -> Either:
     """A known piece after being read again in about the same place."""
     stirring, renamed = look.stirring, not same_name(old, new)
-    if not renamed and not _displaced(old, new, _ELSEWHERE if stirring.sweeping else 1):
+    if not renamed and not _displaced(old, new, look.slack(new)):
         return old.model_copy(update={"sure": True}) if new.sure and stirring.sweeping else old
-    if not stirring.elsewhere and not (stirring.stirred(old) or stirring.stirred(new)):
+    least = GUIDED if look.slack(new) < 1 else TURNED if isinstance(new, Pyramid) else STIRRED
+    if not stirring.elsewhere and not (stirring.stirred(old, least) or stirring.stirred(new, least)):
         return old
-    if not new.sure and (look.covered(old) or (stirring.sweeping and not stirring.elsewhere)):
+    if not new.sure and stirring.sweeping and not stirring.elsewhere:
         return old
-    stays = isinstance(old, Bead) and not _displaced(old, new, 1)
+    stays = isinstance(old, Bead) and renamed and not _displaced(old, new, max(look.slack(new), 1))
     return new.model_copy(update={"id": old.id} | ({"x": old.x, "y": old.y} if stays else {}))
 
 
@@ -76,10 +95,14 @@ class Ledger:
     def enter(self, look: Look) -> bool:
         """Take in a look, and say whether any piece has come, gone, moved or changed."""
         pairs, missing, strangers = pair_up(self.reading.pieces, look.pieces)
-        missing = [piece for piece in missing if look.takes_in(piece)]
+        # A piece that is half behind something looks like another.
+        cut_off = [pair for pair in pairs if look.covered(pair[0]) and not _plain_to_see(*pair)]
+        pairs = [pair for pair in pairs if pair not in cut_off]
+        missing = [piece for piece in missing if look.takes_in(piece)] + [old for old, _ in cut_off]
         arrived = [piece for piece in strangers if self._arrived(piece, missing, look)]
         hidden = {piece.id for piece in missing if look.covered(piece)}
         gone = [piece for piece in missing if piece.id not in hidden and self._gone(piece, arrived, look)]
+        overlooked = [piece for piece in strangers if piece.sure and piece not in arrived and not look.covered(piece)]
         revised = [(old, _revised(old, new, look)) for old, new in pairs]
 
         moves, gone, arrived = pair_up(gone, arrived, math.inf, same_name)
@@ -87,12 +110,15 @@ class Ledger:
             gone, arrived, _TOPPLED_IN, lambda a, b: (type(a), a.colour) == (type(b), b.colour)
         )
         revised += [(old, new.model_copy(update={"id": old.id})) for old, new in moves + falls]
-        news = any(not same_name(old, new) or _displaced(old, new, 1) for old, new in revised)
+        # Voters do not leave the table, so one that has something else in its place is behind a die or under a pen.
+        hidden |= {piece.id for piece in gone if isinstance(piece, Bead) and look.stirring.taken(piece, look.pieces)}
+        gone = [piece for piece in gone if piece.id not in hidden]
+        news = any(not same_name(old, new) or _displaced(old, new, 0) for old, new in revised)
 
         self.hidden = (self.hidden - {piece.id for piece in missing} - {old.id for old, _ in pairs}) | hidden
         pieces = [new for _, new in revised] + [self.named(piece) for piece in arrived]
         self.amend(Change.of(*pieces, removed=[piece.id for piece in gone]))
-        self.drop_doubts(look)
+        self.drop_doubts(replace(look, doubts=[*look.doubts, *(Doubt(x=piece.x, y=piece.y) for piece in overlooked)]))
         return news or bool(gone or arrived)
 
     def _arrived(self, piece: Either, missing: Sequence[Either], look: Look) -> bool:
@@ -104,8 +130,10 @@ class Ledger:
         return stirring.came(piece)
 
     def _gone(self, piece: Either, arrived: Sequence[Either], look: Look) -> bool:
-        if piece.id in self.hidden or any_near(piece, centres_of(arrived), SAME_PLACE_IN):
+        if any_near(piece, centres_of(arrived), SAME_PLACE_IN):
             return True
+        if piece.id in self.hidden:
+            return not any(any_near(doubt, centres_of([piece]), SAME_PLACE_IN) for doubt in look.doubts)
         stirring = look.stirring
         if stirring.sweeping and any_near(piece, centres_of([p for p in arrived if same_name(p, piece)]), 1):
             return True

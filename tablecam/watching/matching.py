@@ -46,5 +46,6 @@ def pair_up(
     )
 
 
-def any_near(thing: Either | Doubt, places_in: Floats, within_in: float) -> bool:
-    return bool((np.linalg.norm(places_in.reshape(-1, 2) - (thing.x, thing.y), axis=1) <= within_in).any())
+def any_near(thing: Either | Doubt | Floats, places_in: Floats, within_in: float) -> bool:
+    place = thing if isinstance(thing, np.ndarray) else (thing.x, thing.y)
+    return bool((np.linalg.norm(places_in.reshape(-1, 2) - place, axis=1) <= within_in).any())

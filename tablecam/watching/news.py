@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from tablecam.landscape import Pyramid
 from tablecam.reading import Reading
+from tablecam.watching.ledger import MOVED_IN
 from tablecam.watching.matching import Either
 
 
@@ -27,8 +28,9 @@ def in_words(before: Reading | None, now: Reading) -> Iterator[str]:
             yield f"New {piece.description} {piece.id} at {_place(piece)}."
         elif old.description != piece.description:
             yield f"{piece.id}, a {old.description}, is now a {piece.description} at {_place(piece)}."
-        elif old.centre != piece.centre or getattr(old, "heading", 0) != getattr(piece, "heading", 0):
+        elif (old.centre, getattr(old, "heading", None)) != (piece.centre, getattr(piece, "heading", None)):
             moved_in = math.dist(old.centre, piece.centre)
-            yield f"{piece.id}, a {piece.description}, moved {moved_in:.2f} in to {_place(piece)}."
+            how = f"moved {moved_in:.2f} in to" if moved_in > MOVED_IN else "turned at"
+            yield f"{piece.id}, a {piece.description}, {how} {_place(piece)}."
     for piece in earlier.values():
         yield f"{piece.id}, a {piece.description}, has left the table."

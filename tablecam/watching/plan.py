@@ -17,6 +17,8 @@ from tablecam.watching.straightening import Straightener
 
 PX_PER_IN = 8
 MARGIN_IN = 1.5
+KNOCK_IN = 0.12
+"""How far the table slides in the picture when the camera counts as moved."""
 # The offset keeps the noise in dark things from counting as contrast.
 _LOGS = np.log(np.arange(256, dtype=np.float32) + 12)
 _RING = at_height(np.array([[np.cos(turn), np.sin(turn)] for turn in np.arange(8) * np.pi / 4]))
@@ -39,6 +41,17 @@ def strength(logs: Floats) -> Floats:
     """The size (rows, columns) of the largest channel."""
     red, green, blue = cv2.split(np.abs(logs))
     return cv2.max(cv2.max(red, green), blue)
+
+
+def edges_of(logs: Floats) -> Floats:
+    """How sharply (rows, columns) a picture changes at each pixel."""
+    return strength(cv2.morphologyEx(logs, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+
+
+def noise_of(differences: Floats, where: Mask) -> float:
+    """The typical size of differences (rows, columns), most of which are no change."""
+    sample = differences[::7, ::7][where[::7, ::7]]
+    return float(np.partition(sample, sample.size // 2)[sample.size // 2]) if sample.size else 0.0
 
 
 def _disc(radius_in: float) -> MatLike:
@@ -69,6 +82,11 @@ class Planner(Straightener):
 
     def plan(self, pixels: MatLike) -> "Plan":
         return Plan(self, logs_of(self(pixels)))
+
+    def far_from(self, other: "Planner") -> bool:
+        """Whether the camera has moved enough for glints and shadows to fall differently."""
+        corners = at_height(self.table.corners_in)
+        return bool(np.abs(self.camera.locate(other.camera.project(corners)) - corners[:, :2]).max() > KNOCK_IN)
 
     def outline(self, piece: Bead | Pyramid) -> NDArray[np.int32]:
         """The convex polygon (n, 2) of plan pixels that a piece takes up."""

@@ -1,11 +1,14 @@
 """The table that is being watched: how it last looked, and what is on it."""
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from calibration.camera import at_height
-from tablecam.landscape import Bead, Change, Landscape, Pyramid
+from tablecam.errors import TablecamError
+from tablecam.landscape import Bead, Change, Landscape
+from tablecam.pieces import Point
 from tablecam.reading import Doubt, Reading
 from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import Scan, scan
@@ -14,122 +17,62 @@ from tablecam.watching.covers import Covers
 from tablecam.watching.fingerprint import LEAST_MATCHES
 from tablecam.watching.learned import Learned
 from tablecam.watching.ledger import Ledger, Look
-from tablecam.watching.matching import Either, pair_up, same_name
+from tablecam.watching.matching import Either, centres_of, pair_up, same_name
+from tablecam.watching.memory import Memory
 from tablecam.watching.patches import Patches
 from tablecam.watching.plan import Mask, Plan, grown
+from tablecam.watching.projecting import projected
 from tablecam.watching.stirring import Stirring
 from tablecam.watching.vantage import Vantage
 
 
 class Scene:
-    """Starts from one scan, and takes in each later look at the table."""
+    """Starts from one scan, and takes in each later look at the table. `spots` are those in focus."""
 
-    def __init__(self, first: Scan, learned: Learned) -> None:
-        self.vantage, self.learned = Vantage(first.calibration, first.photo), learned
-        self.last = self.bare = self.vantage.planner.plan(first.photo.pixels)
-        """The latest clear look, and the same with what was last seen under each thing that covers the table."""
-        self.covered: Mask = np.zeros_like(self.vantage.planner.top)
+    def __init__(self, first: Scan, learned: Learned, spots: Sequence[Point] = ()) -> None:
+        self.vantage, self.learned, self.spots = Vantage(first.calibration, first.photo), learned, spots
+        self.memory = Memory(self.vantage.planner.plan(first.photo.pixels))
         self.ledger = Ledger(first.reading.model_copy(update={"beads": (), "pyramids": ()}))
-        pieces = self._as_learned(list(first.reading.pieces), self.last, None)
+        pieces = self._as_learned(first.reading.pieces, self.memory.last, None, self.memory.covered)
         self.ledger.amend(Change.of(*map(self.ledger.named, pieces)))
-        self._redraw()
+        self._project()
 
-    def stirring(self, plan: Plan) -> Stirring:
-        return Stirring(self.last, plan, self.ledger.visible)
-
-    def read(self, photo: Photo, plan: Plan, covers: Covers) -> bool:
-        """Read what has changed in a clear view from the same vantage, and say whether it is news."""
-        stirring, known = self.stirring(plan), self.ledger.reading
-        hidden = [piece for piece in known.pieces if piece.id in self.ledger.hidden]
-        where = stirring.where
-        if hidden:
-            where = where | (plan.planner.under(*hidden) & ~covers.things(np.zeros_like(where)))
+    def read(self, photo: Callable[[], Photo], covers: Covers) -> bool:
+        """Read what has changed in a clear view from about the same vantage, and say whether it is news."""
+        plan, planner, known, last = covers.now, covers.now.planner, self.ledger.reading, self.memory.last
+        stirring = Stirring(last, plan, self.ledger.visible, knocked=planner.far_from(last.planner))
+        things = covers.things(np.zeros_like(planner.top))
+        where = stirring.where | (planner.under(*map(known.piece, self.ledger.hidden)) & ~things)
         if not where.any():
-            self._remember(plan, covers.things(np.zeros_like(where)) & grown(self.covered, 1))
-            self._redraw()
+            self.memory.keep(plan, things & grown(self.memory.covered, 1))
+            self._project()
             return False
-        patches = Patches(photo, self.vantage.calibration, plan.planner, where, known)
+        patches = Patches(photo(), self.vantage.calibration, planner, where, known)
         if len(known.beads) < LEAST_MATCHES <= sum(isinstance(piece, Bead) for piece in patches.pieces):
-            self._size_beads(scan(photo, plan.planner.table, self.vantage.calibration.corners_px.tolist()).reading)
-            patches = Patches(photo, self.vantage.calibration, plan.planner, where, self.ledger.reading)
-        return self._enter(Look(patches.pieces, patches.doubts, patches.take_in, lambda _: False, stirring), covers)
+            # Only a scan measures the size of the beads that have now been poured.
+            self._take_from_scan(photo(), self.vantage.calibration.corners_px.tolist(), "bead_height", "bead_diameter")
+            patches = Patches(photo(), self.vantage.calibration, planner, where, self.ledger.reading)
+        elif stirring.sweeping and (known.warnings or stirring.dimmed):
+            self._take_from_scan(photo(), None, "warnings")
+        missing = [piece for piece in pair_up(self.ledger.visible, patches.pieces)[1] if stirring.stirred(piece)]
+        doubted = [np.array([doubt.x, doubt.y]) for doubt in patches.doubts]
+        patches.look_again([*stirring.unexplained([*known.pieces, *patches.pieces]), *centres_of(missing), *doubted])
+        return self._enter(Look(patches.pieces, patches.doubts, stirring, patches.take_in), covers)
 
     def read_scan(self, new: Scan) -> bool:
         """Take in a scan from a new vantage, in the game's axes, and say whether it is news."""
         self.vantage = Vantage(new.calibration, new.photo)
-        planner, reading = self.vantage.planner, new.reading
-        plan = planner.plan(new.photo.pixels)
-        if len(self.ledger.reading.beads) < LEAST_MATCHES:
-            self._size_beads(reading)
-        self.ledger.reading = self.ledger.reading.model_copy(update={"warnings": reading.warnings})
-        stirring = Stirring(self.last, plan, self.ledger.visible, elsewhere=True)
-        look = Look(reading.pieces, reading.doubts, lambda _: True, lambda _: False, stirring)
-        return self._enter(look, Covers(plan, self.bare))
-
-    def _size_beads(self, reading: Reading) -> None:
-        sizes = {"bead_height": reading.bead_height, "bead_diameter": reading.bead_diameter}
-        self.ledger.reading = self.ledger.reading.model_copy(update=sizes)
-
-    def _enter(self, look: Look, covers: Covers) -> bool:
-        plan, planner = covers.now, covers.now.planner
-        pieces = self._as_learned(list(look.pieces), plan, look.stirring)
-        things = covers.things(planner.under(*pieces, *self.ledger.reading.pieces))
-        blind = grown(things, 0.25) | ~planner.in_view
-
-        def covered(piece: Either) -> bool:
-            return bool(blind[planner.spot(piece)].mean() > 0.3)
-
-        doubts = [doubt for doubt in look.doubts if not planner.marks(blind, doubt)]
-        news = self.ledger.enter(replace(look, pieces=pieces, doubts=doubts, covered=covered))
-        self._remember(plan, things)
-        self._redraw()
-        return news
-
-    def _remember(self, plan: Plan, things: Mask) -> None:
-        under = grown(things, 0.5)
-        if under.any() and (around := plan.planner.top & ~under).any():
-            lit = self.bare.logs + np.median((plan.logs - self.bare.logs)[around][::16], axis=0)
-            self.bare = Plan(plan.planner, np.where(under[..., None], lit, plan.logs))
-        else:
-            self.bare = plan
-        self.last, self.covered = plan, things
-        self.vantage.renew(plan)
-
-    def _as_learned(self, seen: list[Either], plan: Plan, stirring: Stirring | None) -> list[Either]:
-        """What was read, in the light of this set's colours and of the corrections that still hold."""
-        seen = [tints.recoloured(p, plan, self.learned.tints) if isinstance(p, Bead) else p for p in seen]
-        hidden = self.ledger.hidden
-        holding = tuple(
-            each
-            for each in self.learned.corrections
-            if (each.meant and each.meant.id in hidden) or corrections.holds(each, seen, stirring)
-        )
-        self.learned = self.learned.model_copy(update={"corrections": holding})
-        return corrections.applied(holding, seen)
-
-    def _redraw(self) -> None:
-        """Give the table's corners and every piece their pixels in the present view."""
-        calibration, reading = self.vantage.calibration, self.ledger.reading
-
-        def drawn(thing: Either | Doubt) -> Either | Doubt:
-            middle = at_height((thing.x, thing.y), reading.bead_height / 2)
-            if isinstance(thing, Pyramid):
-                middle = (np.array(thing.vertices[0]) + np.mean(thing.vertices[1:], axis=0)) / 2
-            return thing.model_copy(update={"pixel": tuple(calibration.camera.project(middle).round(1).tolist())})
-
-        corners = tuple(map(tuple, calibration.corners_px.round(1).tolist()))
-        fields = {
-            name: tuple(drawn(each) if corners != reading.table.corners or not each.pixel else each for each in things)
-            for name, things in (("beads", reading.beads), ("pyramids", reading.pyramids), ("doubts", reading.doubts))
-        }
-        table = reading.table.model_copy(update={"corners": corners})
-        self.ledger.reading = reading.model_copy(update={**fields, "table": table})
+        plan, reading = self.vantage.planner.plan(new.photo.pixels), new.reading
+        sizes = ("bead_height", "bead_diameter") if len(self.ledger.reading.beads) < LEAST_MATCHES else ()
+        self._take_from(reading, "warnings", *sizes)
+        stirring = Stirring(self.memory.last, plan, self.ledger.visible, elsewhere=True)
+        return self._enter(Look(reading.pieces, reading.doubts, stirring), Covers(plan, self.memory.bare))
 
     def teach(self, record: Landscape) -> None:
         """Pieces that the record agrees with are certain, and its beads show how each colour looks."""
         agreed = [seen for seen, _ in pair_up(self.ledger.visible, record.pieces, alike=same_name)[0]]
         self.ledger.amend(Change.of(*(piece.model_copy(update={"sure": True}) for piece in agreed)))
-        found = tints.learn([piece for piece in agreed if isinstance(piece, Bead)], self.last)
+        found = tints.learn([piece for piece in agreed if isinstance(piece, Bead)], self.memory.last)
         self.learned = self.learned.model_copy(update={"tints": self.learned.tints | found})
 
     def correct(self, change: Change) -> None:
@@ -137,4 +80,45 @@ class Scene:
         self.learned = self.learned.model_copy(update={"corrections": noted})
         self.ledger.amend(Change.of(*(piece.but(sure=True) for piece in change.pieces), removed=change.removed))
         self.ledger.drop_doubts()
-        self._redraw()
+        self._project()
+
+    def _take_from(self, reading: Reading, *fields: str) -> None:
+        self.ledger.reading = self.ledger.reading.model_copy(update={name: getattr(reading, name) for name in fields})
+
+    def _take_from_scan(self, photo: Photo, corners_px: Sequence[Point] | None, *fields: str) -> None:
+        """If the scan fails, what is known still serves."""
+        with suppress(TablecamError):
+            self._take_from(scan(photo, self.vantage.calibration.table, corners_px).reading, *fields)
+
+    def _enter(self, look: Look, covers: Covers) -> bool:
+        plan, planner = covers.now, covers.now.planner
+        things = covers.things(planner.under(*look.pieces, *self.ledger.reading.pieces))
+        blind = grown(things, 0.25) | ~planner.in_view
+
+        def covered(piece: Either) -> bool:
+            return bool(blind[planner.spot(piece)].mean() > 0.1)
+
+        def takes_in(thing: Either | Doubt) -> bool:
+            return look.takes_in(thing) or not planner.marks(planner.in_view, thing)
+
+        pieces = self._as_learned(look.pieces, plan, look.stirring, blind)
+        doubts = [doubt for doubt in look.doubts if not planner.marks(blind, doubt)]
+        seen = replace(look, pieces=pieces, doubts=doubts, covered=covered, takes_in=takes_in, spots=self.spots)
+        news = self.ledger.enter(seen)
+        self.memory.keep(plan, things)
+        self.vantage.renew(plan)
+        self._project()
+        return news
+
+    def _as_learned(self, seen: Sequence[Either], plan: Plan, stirring: Stirring | None, blind: Mask) -> list[Either]:
+        """What was read, in the light of this set's colours and of the corrections that still hold."""
+        seen = [tints.recoloured(p, plan, self.learned.tints) if isinstance(p, Bead) else p for p in seen]
+        # A mug that comes or goes is no change to what is under it.
+        unproven, marks = blind | grown(self.memory.covered, 0.25), plan.planner.marks
+        made = self.learned.corrections
+        holding = tuple(each for each in made if marks(unproven, each.piece) or corrections.holds(each, seen, stirring))
+        self.learned = self.learned.model_copy(update={"corrections": holding})
+        return corrections.applied([each for each in holding if not marks(blind, each.piece)], seen)
+
+    def _project(self) -> None:
+        self.ledger.reading = projected(self.ledger.reading, self.vantage.calibration)

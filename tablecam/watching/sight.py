@@ -16,6 +16,7 @@ class View(StrEnum):
     HAND = "hand"
     MOVED = "moved"
     DARK = "dark"
+    BLURRED = "blurred"
     NO_TABLE = "no table"
     NO_SIGNAL = "no signal"
     FAULT = "fault"
@@ -26,6 +27,7 @@ MESSAGES = {
     View.HAND: "A hand is in view.",
     View.MOVED: "The camera has moved. Finding the table again.",
     View.DARK: "It is too dark to see the table. Add light.",
+    View.BLURRED: "The picture is out of focus.",
     View.NO_TABLE: "Looking for the table.",
     View.NO_SIGNAL: "Waiting for a picture.",
     View.FAULT: "Something went wrong in reading the table. The log has the details.",

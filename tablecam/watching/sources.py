@@ -24,6 +24,10 @@ _SCHEME = re.compile(r"\s*[a-z][a-z0-9+.-]+://", re.IGNORECASE)
 _TEXT = cv2.VideoWriter.fourcc(*"ansi")
 _STARTED_S = time.monotonic()
 
+# OpenCV and FFmpeg write to the terminal by themselves, and may quote a URL whole. FFmpeg's level is read only once.
+os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
+cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+
 Frame = tuple[Photo, float]
 """A picture and its time in seconds."""
 
@@ -48,13 +52,7 @@ def shown(source: str) -> str:
     if re.search(r"[/?].*=", login, re.DOTALL):
         # The @ may as well be within a password that comes after the host.
         return f"{scheme.strip()}..."
-    return scheme.strip() + re.split(r"[?#;]|/[^/]*=", address)[0]
-
-
-def _hush() -> None:
-    """OpenCV and FFmpeg write to the terminal by themselves, and may quote a URL whole."""
-    os.environ["OPENCV_FFMPEG_LOGLEVEL"] = "-8"
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)
+    return scheme.strip() + re.split(r"[?#;]|/[^/?#;]*=", address)[0]
 
 
 def _open_stream(url: str) -> cv2.VideoCapture:
@@ -92,7 +90,6 @@ def stalled(source: str) -> TablecamError:
 
 def frames(source: str) -> Generator[Frame, None, None]:
     """Upright frames as fast as they come. A file's have its own times, and end; any other source ends in an error."""
-    _hush()
     recorded = is_file(source)
     if recorded:
         capture = _open_file(source)

@@ -1,5 +1,7 @@
 """Where the camera is, followed through knocks and sagging."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 from cv2.typing import MatLike
@@ -11,7 +13,6 @@ from tablecam.vision.photo import Photo
 from tablecam.watching.plan import PX_PER_IN, Plan, Planner, grown, shrunk, strength
 
 DRIFT_IN = 0.02
-KNOCK_IN = 0.12
 _FEW_MARKS_LEFT = 0.6
 
 
@@ -49,15 +50,15 @@ class Vantage:
         together = terms @ np.linalg.lstsq(terms, self._are - self._were)[0]
         return float(np.linalg.norm(together, axis=1).mean()) / PX_PER_IN
 
-    def follow(self, photo: Photo, plan: Plan) -> Plan:
-        """Move the camera to where the marks say that it is, and give the plan from there."""
+    def follow(self, photo: Callable[[], Photo], plan: Plan) -> tuple[Plan, bool]:
+        """Move the camera to where the marks say that it is. Give the plan from there, and whether they were found."""
         for _ in range(3):
-            if (self.drift_in(plan) or 0) < DRIFT_IN:
+            if (drift_in := self.drift_in(plan)) is None or drift_in < DRIFT_IN:
                 break
             were, are = (at_height(self.planner.places_in(pixels)) for pixels in (self._were, self._are))
             self._stand(reposed(self.calibration, were, self.calibration.camera.project(are)))
-            plan = self.planner.plan(photo.pixels)
-        return plan
+            plan = self.planner.plan(photo().pixels)
+        return plan, drift_in is not None
 
     def renew(self, plan: Plan) -> None:
         """Choose marks afresh in a clear view, if too few of the old ones were found in it."""
