@@ -1,0 +1,141 @@
+import logging
+import threading
+import time
+
+import cv2
+import pytest
+
+from tablecam.landscape import Change
+from tablecam.watching import cameras, lookout, sources
+from tablecam.watching.lookout import Lookout
+from tablecam.watching.sight import Sight, View
+from tablecam.watching.watcher import Watcher
+from tests.films.game import FILM
+from tests.films.visits import TABLE, stills
+
+
+class Idler:
+    """A watcher that reads nothing, for tests of what is round it."""
+
+    reading, hidden = None, frozenset()
+
+    def __init__(self, pause_s=0):
+        self.times_s, self._pause_s = [], pause_s
+
+    def see(self, photo, time_s):
+        self.times_s.append(time_s)
+        time.sleep(self._pause_s)
+        return Sight(View.CLEAR, "Clear.", time_s, photo)
+
+
+@pytest.fixture
+def watch(heard, monkeypatch):
+    monkeypatch.setattr(lookout, "RETRY_S", 0.05)
+    started = []
+
+    def start(source, watcher=None):
+        started.append(Lookout(source, watcher or Idler(), heard.put))
+        started[-1].start()
+        return started[-1]
+
+    yield start
+    for each in started:
+        each.stop()
+
+
+def clear(sight):
+    return sight.view is View.CLEAR
+
+
+def silent(sight):
+    return sight.view is View.NO_SIGNAL
+
+
+def test_a_stream_is_read_and_keeps_its_reading_through_a_dropped_connection(phone, watch, heard):
+    watch(phone.url(), Watcher(TABLE))
+    first = heard.until(lambda sight: sight.changed)
+    phone.hung_up.set()
+    assert heard.until(silent).reading == first.reading
+    phone.show("stance")
+    phone.hung_up.clear()
+    later = heard.until(lambda sight: sight.changed)
+    assert later.reading.beads == first.reading.beads
+    assert len(later.reading.pyramids) == len(first.reading.pyramids) + 1
+
+
+def test_a_stalled_stream_is_named_without_its_password_and_comes_back(phone, watch, heard, caplog, capfd):
+    assert sources.STALLED_S < 3
+    watch(phone.url())
+    heard.until(clear)
+    phone.stalled.set()
+    message = heard.until(silent).message
+    assert f"No picture is coming from http://127.0.0.1:{phone.server_port}/video" in message
+    phone.stalled.clear()
+    heard.until(clear)
+    assert message in caplog.text
+    assert phone.PASSWORD not in caplog.text + "".join(capfd.readouterr())
+
+
+def test_a_wrong_password_is_explained_and_never_shown(phone, watch, heard, caplog, capfd):
+    watch(phone.url("swordfish"))
+    message = heard.until(silent).message
+    assert "check the address, the password" in message
+    assert "swordfish" not in message + caplog.text
+    assert capfd.readouterr() == ("", "")
+
+
+def test_a_source_that_never_opens_is_reported_and_does_not_hold_up_a_stop(phone, watch, heard, monkeypatch):
+    monkeypatch.setattr(sources, "STALLED_S", 0.2)
+    phone.stalled.set()
+    running = watch(phone.url())
+    assert "No picture is coming" in heard.until(silent).message
+    running.stop()
+    assert [thread.daemon for thread in threading.enumerate() if thread.name == "lookout"][-1]
+
+
+def test_a_library_error_that_quotes_the_url_is_not_passed_on(watch, heard, monkeypatch, caplog):
+    def refuse(url, *_):
+        raise cv2.error(f"cannot open {url}")
+
+    monkeypatch.setattr(cv2, "VideoCapture", refuse)
+    watch("rtsp://me:hunter2@camera.invalid/main")
+    assert "hunter2" not in heard.until(silent).message + caplog.text
+    assert "rtsp://camera.invalid/main failed" in caplog.text
+
+
+def test_a_camera_that_is_plugged_in_later_is_found(watch, heard, monkeypatch):
+    monkeypatch.setattr(cameras, "_plugged_in", dict)
+    watch("Desk camera")
+    assert "no camera or file called Desk camera" in heard.until(silent).message
+    monkeypatch.setattr(sources, "open_camera", lambda _: cv2.VideoCapture(str(FILM)))
+    monkeypatch.setattr(cameras, "_plugged_in", lambda: {"Desk camera": (0, 0)})
+    assert heard.until(clear).photo.size_px == (1280, 960)
+
+
+def test_a_file_plays_at_its_own_pace_and_a_slow_watcher_gets_only_the_latest_frame(watch, heard):
+    watcher, started_s = Idler(pause_s=0.45), time.monotonic()
+    watch(str(FILM), watcher)
+    sight = heard.until(lambda sight: sight.time_s >= 1)
+    assert time.monotonic() - started_s >= sight.time_s
+    assert len(watcher.times_s) < sight.time_s * 10 / 2
+
+
+def test_photos_and_calls_are_answered_in_order_with_no_source(watch, heard, tmp_path):
+    cv2.imwrite(str(tmp_path / "a.png"), stills()["pour"].pixels[..., ::-1])
+    running, threads = watch(None, Watcher(TABLE)), []
+    running.offer(tmp_path / "a.png")
+    running.offer(tmp_path / "missing.jpg")
+    running.tell(lambda watcher: threads.append(threading.current_thread().name))
+    running.tell(lambda watcher: watcher.correct(Change(removed=("1",))))
+    read, refused, corrected = (heard.get(timeout=20) for _ in range(3))
+    assert (read.view, read.changed, threads) == (View.CLEAR, True, ["lookout"])
+    assert refused.message.startswith("Cannot open the picture")
+    assert corrected.reading.beads == read.reading.beads[1:]
+
+
+def test_a_fault_becomes_a_sight_and_is_logged_and_the_lookout_goes_on(watch, heard, caplog):
+    running = watch(str(FILM))
+    running.tell(lambda watcher: 1 / 0)
+    heard.until(lambda sight: sight.view is View.FAULT)
+    heard.until(clear)
+    assert [record.exc_info[0] for record in caplog.records if record.levelno == logging.ERROR] == [ZeroDivisionError]

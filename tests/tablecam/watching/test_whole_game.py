@@ -1,0 +1,71 @@
+"""A game from its pour to its win, from rendered video through the real detector."""
+
+from math import dist
+
+from calibration.table_size import TableSize
+from tablecam.game import acts
+from tablecam.referee.following import Follower
+from tablecam.referee.pour_check import check_pour
+from tablecam.watching.sight import View
+from tablecam.watching.watcher import Watcher
+from tests.films.game import POUR, SCRIPT, Answer, begin, enter, scenes
+
+
+def by_the_script():
+    """The same game with no camera, every piece entered at its true place."""
+    referee = begin(POUR)
+    for scene in SCRIPT:
+        for entered in scene.entered:
+            enter(referee, entered)
+        if scene.answer is Answer.CONFIRM:
+            referee.play(acts.TakeStance(x=scene.placed.x, y=scene.placed.y))
+    return referee
+
+
+def events(referee):
+    return [event for entry in referee.history.entries for event in entry.events]
+
+
+def test_a_whole_game_with_a_misreading_an_illegal_move_and_a_knock_ends_with_the_right_log():
+    watcher, film = Watcher(TableSize(30, 30)), scenes()
+    pour = [watcher.see(*frame) for frame in next(film)[1]][-1].reading
+    assert check_pour(pour, players=2).words.startswith("40 of 40 voters")
+    referee = begin(pour)
+    follower = Follower(referee)
+
+    for scene, frames in film:
+        for entered in scene.entered:
+            enter(referee, entered)
+        assert bool(follower.chores) == (bool(scene.entered) or scene.name == "Red takes it back"), scene.name
+        sights = [watcher.see(*frame) for frame in frames]
+        for sight in sights:
+            if sight.view is View.CLEAR:
+                follower.see(sight.reading)
+        assert sum(sight.changed for sight in sights) == (not scene.knock), scene.name
+        assert {sight.view for sight in sights} == {View.CLEAR, View.MOVED if scene.knock else View.HAND}, scene.name
+        assert follower.chores == [], scene.name
+
+        findings = follower.findings
+        assert [finding.pair.seen.description for finding in findings] == [p.description for p in [scene.placed] if p]
+        if scene.answer is Answer.CONFIRM:
+            referee.play(findings[0].act)
+        elif scene.answer is Answer.PUT_BACK:
+            assert (findings[0].act, findings[0].ruling) == (None, 4)
+            assert findings[0].words.endswith("It is Blue's turn.")
+            follower.put_back(findings)
+        elif scene.answer is Answer.MISREAD:
+            watcher.correct(follower.misread(findings))
+            follower.see(watcher.reading)
+        assert follower.findings == [], scene.name
+        watcher.teach(referee.game.landscape)
+
+    logged, scripted = events(referee), events(by_the_script())
+    assert [event.kind for event in logged] == [event.kind for event in scripted]
+    for ours, true in zip(logged, scripted, strict=True):
+        if hasattr(true, "change"):
+            assert (ours.change.removed, ours.backpedalling) == (true.change.removed, true.backpedalling)
+            for piece, real in zip(ours.change.pieces, true.change.pieces, strict=True):
+                assert piece.description == real.description
+                assert dist(piece.centre, real.centre) < 1 / 8
+    assert (logged[-1].ending, logged[-1].winners, referee.game.turn) == ("voters", ("red",), 19)
+    assert {bead.id for bead in watcher.reading.beads} == {bead.id for bead in pour.beads}
