@@ -7,7 +7,7 @@ import numpy as np
 
 from tablecam.game.terms import Reach
 from tablecam.landscape import Bead, Landscape, Pyramid
-from tablecam.overlay import DARK, INKS, QUERY, WHITE, Badge, Ink, Label, Shape, Stroke, Wash, middle, outline, ring
+from tablecam.overlay import INKS, QUERY, WHITE, Badge, Ink, Label, Shape, Stroke, Wash, middle, outline, ring
 from tablecam.pieces import Colour, Point, Point3, footprint
 from tablecam.rules.choices import Choices
 from tablecam.rules.shifting import Course
@@ -92,7 +92,7 @@ def camps(colour: Colour, triangles: Triangles) -> Iterator[Shape]:
         fullest = int(np.argmax(10 * left.sum(1) + triangles.strengths))
         corners = _flat(triangles.stances[n].centre for n in triangles.corners[fullest].tolist())
         yield Wash(corners, INKS[colour], 0.09)
-        yield Stroke([*corners, corners[0]], _dimmed(INKS[colour]), 0.45)
+        yield Stroke([*corners, corners[0]], INKS[colour], 0.3)
         left = left & ~left[fullest]
 
 
@@ -107,11 +107,6 @@ def standing(choices: Choices) -> Iterator[Shape]:
 def triangle(landscape: Landscape, ids: Iterable[str], ink: Ink) -> Stroke:
     corners = _flat(landscape.piece(id).centre for id in ids)
     return Stroke([*corners, corners[0]], ink, 0.6)
-
-
-def _dimmed(ink: Ink) -> Ink:
-    red, green, blue = ((2 * own + dark) // 3 for own, dark in zip(ink, DARK, strict=True))
-    return (red, green, blue)
 
 
 def lit(voter: Bead, text: str, ink: Ink) -> Badge:
@@ -129,4 +124,8 @@ def poll_lines(
     for voter in voters:
         top = landscape.top(landscape.piece(voter.id))
         yield Stroke([pyramid.tip, top], QUERY if voter.close else WHITE, 1.1 if voter.id in opinions else 0.35)
-        yield Badge((top[0] + 0.5, top[1] + 0.5, top[2]), 0.42, voter.id, WHITE)
+
+
+def numbers(landscape: Landscape, voters: Iterable[Reach]) -> Iterator[Shape]:
+    for voter in voters:
+        yield Label(middle(landscape, landscape.piece(voter.id)), 0.4, voter.id, WHITE, minor=True)

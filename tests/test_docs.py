@@ -12,12 +12,17 @@ import tablecam
 from app.cli import main
 
 ROOT = Path(__file__).parents[1]
+PAGES = [page.relative_to(ROOT).as_posix() for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))]
+RUN_ELSEWHERE = {"docs/bulletin.md", "docs/watching.md"}
+"""Their commands' own tests run them, with the stores and cameras that they need."""
 
 
 def blocks(page, language):
-    found = re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
-    assert found
-    return found
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+def pages_with(language):
+    return [page for page in PAGES if blocks(page, language) and page not in RUN_ELSEWHERE]
 
 
 @pytest.fixture(autouse=True)
@@ -26,9 +31,13 @@ def in_a_copy(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/commands.md"])
-def test_commands(page):
-    lines = re.findall(r"tablecam ((?:scan|measure|poll|camps) [^>#\n]*)(?:> (\S+))?", "".join(blocks(page, "sh")))
+@pytest.mark.parametrize("page", pages_with("sh"))
+def test_commands(page, monkeypatch):
+    import app.window  # noqa: F401
+
+    opened = []
+    monkeypatch.setattr("kivy.base.runTouchApp", lambda shell: opened.append(type(shell.screen).__name__))
+    lines = re.findall(r"^(?:uv run )?tablecam\b([^>#\n]*)(?:> (\S+))?", "".join(blocks(page, "sh")), re.MULTILINE)
     assert lines
     for words, saved in lines:
         result = CliRunner().invoke(main, shlex.split(words), catch_exceptions=False)
@@ -36,13 +45,28 @@ def test_commands(page):
         if saved:
             Path(saved).write_text(result.stdout)
         assert all(Path(picture).exists() for picture in re.findall(r"-o (\S+)", words))
+        if screen := {"": "Home", "open": "Measuring"}.get("".join(words.split()[:1])):
+            assert opened.pop() == screen
 
 
 def test_python():
-    exec(blocks("docs/api.md", "python")[0], {})
+    assert pages_with("python") == ["docs/api.md"]
+    for block in blocks("docs/api.md", "python"):
+        exec(block, {})
     assert Path("poll.jpg").exists()
 
 
 def test_typed_reading():
     Path("typed.json").write_text(blocks("docs/readings.md", "json")[0])
     assert tablecam.take_poll(tablecam.Reading.load("typed.json"), "R1").voters[0].needs == 3
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", (ROOT / page).read_text("utf-8"))
+    assert [target for target in targets if not (ROOT / page).parent.joinpath(target).exists()] == []
+
+
+def test_every_command_is_listed():
+    listed = (ROOT / "docs/commands.md").read_text("utf-8")
+    assert [name for name in main.commands if not re.search(rf"`(tablecam )?{name}[ `]", listed)] == []

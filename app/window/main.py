@@ -26,6 +26,7 @@ def run(file: str | None = None, table: TableSize | None = None, corners: list[P
     with suppress(OSError):
         shell.store.path.parent.mkdir(parents=True, exist_ok=True)
         handler = RotatingFileHandler(shell.store.path.with_name(LOG_NAME), "a", 10**6, 1, "utf-8")
+        handler.setLevel(logging.WARNING)
         logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     Window.set_title("tablecam")
     shell.begin((lambda shell: Measuring(shell, file, table, corners)) if file else None)

@@ -168,6 +168,8 @@ class Measuring(TableScreen):
 
     def _marks(self, reading: Reading) -> Iterator[Shape]:
         yield from (shape for doubt in reading.doubts for shape in marks.query((doubt.x, doubt.y), 0.5))
+        if isinstance(self.shown, Poll):
+            yield from marks.numbers(reading, self.shown.voters)
         if isinstance(self.shown, _Held):
             yield from marks.query(self._top(self.shown.end)[:2], 0.6)
         if isinstance(self.shown, tuple):

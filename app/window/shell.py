@@ -213,7 +213,7 @@ class Shell(Widget):
             if button.focused != (number == self._focus):
                 button.focused = number == self._focus
                 button.redraw()
-        next(panel for panel in screen.panels if buttons[self._focus] in panel.buttons).reveal(buttons[self._focus])
+        screen.reveal(buttons[self._focus].text)
 
     def toggle_full_screen(self) -> None:
         Window.fullscreen = False if Window.fullscreen else "auto"

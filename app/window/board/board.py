@@ -27,7 +27,7 @@ _MOST_ZOOM = 8
 class Board(StencilView):
     """Layers are redrawn only when they change: the ground, marks under the pieces, each piece, and marks over them."""
 
-    def __init__(self, lightness: int = 150) -> None:
+    def __init__(self, lightness: int = 170) -> None:
         """A picture is dimmed to `lightness`, out of 255, so that marks stand out on any table."""
         super().__init__()
         self.lightness = lightness
@@ -98,7 +98,8 @@ class Board(StencilView):
         assert self.view
         for name, given in (("standing", standing), ("under", under), ("over", over)):
             if (shapes := list(given)) != self._marks.get(name, [None])[0]:
-                self._marks[name] = (shapes, Drawing(shapes, self.view).turn(self.turn_deg))
+                pieces = [(*piece.centre, 0) for piece, _ in self._pieces.values()]
+                self._marks[name] = (shapes, Drawing(shapes, self.view, pieces).turn(self.turn_deg))
                 self._layers[name].clear()
                 self._layers[name].add(self._marks[name][1].group)
 

@@ -25,6 +25,7 @@ Drag = Callable[[Point, bool], object]
 """Hears each place that a drag reaches, and whether it has ended there."""
 
 PANEL_DP = 396
+_GUTTER_DP = 60
 _LOUPE_DP = 190
 _HOLD_S = 0.55
 _WHEEL_ZOOM = {"scrolldown": 1.25, "scrollup": 0.8}
@@ -66,7 +67,7 @@ class TableScreen(Screen):
 
     @property
     def panel_width(self) -> float:
-        return self.shell.width - self.board.width or self.shell.width
+        return self._divide()[2]
 
     def tools(self) -> Parts:
         yield Square("Turn to my seat", lambda: self._turn(90), "rotate-left", key="t")
@@ -89,11 +90,12 @@ class TableScreen(Screen):
     def _divide(self) -> tuple[float, float, float, float]:
         """Size the board, and return the panel's box."""
         self.size = width, height = self.shell.size
+        gutter = dp(_GUTTER_DP) * bool(self._tools.column.parts)
         if width > height:
-            self.board.pos, self.board.size = (0, 0), (width - dp(PANEL_DP), height)
-            return (self.board.width, 0, dp(PANEL_DP), height)
-        side = min(width, height - dp(480))
-        self.board.pos, self.board.size = (0, height - side), (width, side)
+            self.board.pos, self.board.size = (gutter, 0), (width - dp(PANEL_DP) - gutter, height)
+            return (self.board.right, 0, dp(PANEL_DP), height)
+        side = min(width - gutter, height - dp(480))
+        self.board.pos, self.board.size = (gutter, height - side), (width - gutter, side)
         return (0, 0, width, height - side)
 
     def arrange(self) -> None:
@@ -116,7 +118,10 @@ class TableScreen(Screen):
             return
         on_right = self.board.on_screen([(*view[0], 0)])[0].real > self.board.center_x
         self.loupe.size = (side, side)
-        self.loupe.pos = (dp(8) if on_right else self.board.right - side - dp(8), self.board.top - side - dp(8))
+        self.loupe.pos = (
+            self.board.x + dp(8) if on_right else self.board.right - side - dp(8),
+            self.board.top - side - dp(8),
+        )
         self.loupe.turn_to(self.board.turn_deg)
         self.loupe.close_in(*view)
         with self.loupe.canvas.after:

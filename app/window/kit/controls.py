@@ -178,4 +178,4 @@ class Field(Part):
     def lay(self, x: float, y: float, width: float, height: float) -> None:
         super().lay(x, y, width, height)
         self.input.pos, self.input.size = self.pos, self.size
-        self.input.padding = (dp(_PAD_DP), (height - self.input.line_height) / 2, dp(_PAD_DP), 0)
+        self.input.padding = (dp(_PAD_DP), (height - 1.2 * self.input.font_size) / 2, dp(_PAD_DP), 0)

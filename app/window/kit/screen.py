@@ -84,6 +84,12 @@ class Screen(Unstyled):
         self._body.scrolled *= not from_top
         self.arrange()
 
+    def reveal(self, button: str) -> None:
+        """Scroll until the button with this text shows."""
+        for panel in self.panels:
+            for each in (each for each in panel.buttons if each.text == button):
+                panel.reveal(each)
+
     def arrange(self) -> None:
         self.size, width = self.shell.size, min(self.shell.width, dp(self.widest_dp))
         self.canvas.before.clear()

@@ -16,7 +16,7 @@ from tablecam.game import acts
 from tablecam.game.state import Step
 from tablecam.game.telling import counted
 from tablecam.landscape import Bead, Pyramid
-from tablecam.overlay import QUERY, WHITE, Shape
+from tablecam.overlay import INKS, QUERY, WHITE, Shape
 from tablecam.pieces import DIE_SIDES
 from tablecam.rules.amending import thread_questions
 
@@ -66,6 +66,11 @@ class Acting(Prompt):
     def foot(self) -> Parts:
         if self.game.step is Step.SWAY:
             yield Button("Stop swaying", self.plays(acts.Pass()), "stop-circle-outline")
+
+    def under(self) -> Iterator[Shape]:
+        triangles = dict.fromkeys(attempt.swayable.cornerstones for attempt in self.choices.sways.values())
+        for corners in list(triangles)[:_MOST_LISTED]:
+            yield marks.triangle(self.landscape, corners, INKS[self.game.active])
 
     def over(self) -> Iterator[Shape]:
         for bead in self.landscape.beads:

@@ -95,6 +95,9 @@ class Polling(Prompt):
         held = self.poll.rolled.opinions if self.poll.rolled else ()
         return marks.poll_lines(self.landscape, self.pyramid, self.poll.polled.voters, held)
 
+    def over(self) -> Iterator[Shape]:
+        return marks.numbers(self.landscape, self.poll.polled.voters)
+
 
 class Rolling(Polling):
     """Faces that were entered before an undo or a ruler call are offered again."""
@@ -114,6 +117,8 @@ class Rolling(Polling):
             self.screen.play(acts.EnterDice(faces=self.faces))
         else:
             self.screen.refresh()
+            waiting = (each.id for each in self.poll.polled.voters if each.id not in self.faces)
+            self.screen.reveal(f"Voter {next(waiting, voter)} rolled 1")
 
     def body(self) -> Parts:
         yield from self._heading()

@@ -75,5 +75,5 @@ def win_warnings(choices: Choices) -> Parts:
     game = choices.game
     for colour in game.in_turn_order:
         if chance := choices.chance_to_win(colour):
-            when = "this turn" if colour is game.active else "next turn"
+            when = "this turn" if colour is game.active and not game.poll else "next turn"
             yield Caution(f"{game.seat(colour).name} can win {when}: {percent(chance)}.", "flag-checkered")

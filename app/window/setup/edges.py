@@ -57,6 +57,7 @@ class EdgesStep(TableScreen):
         self._frame_px: tuple[int, int] = (16, 9)
         self._flat: Picture | None = None
         self._said: object = None
+        self.board.lightness = self.loupe.lightness = 255
         self._may_resize, self._size_settled = may_resize, not may_resize
 
     def enter(self) -> None:

@@ -14,9 +14,11 @@ from app.window.kit.parts import Aside, Caution, Heading, Row, Words, grid
 from app.window.kit.screen import Parts
 from calibration.table_size import TableSize
 from tablecam import marks
+from tablecam.game.telling import counted
+from tablecam.game.terms import VOTERS_EACH
 from tablecam.landscape import Bead, Change, Landscape, Pyramid, Table
 from tablecam.overlay import QUERY, ring
-from tablecam.pieces import Colour, Point
+from tablecam.pieces import POLITICIANS, Colour, Point
 from tablecam.referee.pour_check import check_pour
 from tablecam.referee.referee import Referee
 from tablecam.rules.setting_up import pour, pour_warning, start
@@ -81,11 +83,12 @@ class PourStep(TableScreen):
             return
         sight, picture = self.shell.eye.sight, self.shell.eye.picture
         spots = check_pour(sight.reading, len(self.seats)).spots if sight and sight.reading else ()
+        marked = {piece.centre for piece in landscape.pieces if not piece.sure}
         self.board.show(landscape.table, picture, self.straightened)
         self.board.lay_pieces(landscape)
         spot = self.picked.centre if isinstance(self.picked, Bead | Pyramid) else self.picked
         picked = [ring(spot, 0, 0.55, QUERY, 0.6)] if spot else []
-        self.board.mark((), (), [*(shape for each in spots for shape in marks.query(each)), *picked])
+        self.board.mark((), (), [*(shape for each in set(spots) - marked for shape in marks.query(each)), *picked])
         if spot:
             self.loupe.show(landscape.table, picture)
             self.loupe.mark((), (), picked)
@@ -105,6 +108,18 @@ class PourStep(TableScreen):
         self.rates[position] = rate
         self.refresh()
 
+    def _oddities(self, landscape: Landscape, colours: list[Colour]) -> Parts:
+        """Colours that the table should not have. With no pyramids it is a new pour, which is all clear."""
+        if not landscape.pyramids and (tinted := [bead for bead in landscape.beads if bead.colour is not Colour.CLEAR]):
+            clear = Change.of(*(bead.but(colour=Colour.CLEAR) for bead in tinted))
+            yield Caution(f"{counted(len(tinted), 'bead')} of the pour read as coloured.")
+            yield Button("They are all clear", partial(self._amend, clear), "check")
+            return
+        for colour in (each for each in POLITICIANS if each not in colours):
+            if odd := [piece for piece in landscape.pieces if piece.colour is colour]:
+                detail = f"{counted(len(odd), 'piece')} read as {colour}. Check one, or go back to the players."
+                yield Button(f"Nobody plays {colour}", self.sets("picked", odd[0]), "alert-outline", detail=detail)
+
     def body(self) -> Parts:
         landscape, sight, colours = self.landscape, self.shell.eye.sight, [seat.colour for seat in self.seats]
         yield from camera_status(self.shell)
@@ -120,16 +135,10 @@ class PourStep(TableScreen):
             yield Heading(check.words)
             yield Words("Tap a piece to put it right, or a bare spot to add one. Spreading a clump out also helps.")
             yield Aside("Once the game starts, this map decides every call.")
-            for piece in (each for each in landscape.pieces if each.colour not in (*colours, Colour.CLEAR)):
-                yield Button(
-                    f"Nobody plays {piece.colour}: check {piece.id}", self.sets("picked", piece), "alert-outline"
-                )
-            if landscape.pyramids:
-                yield from self._taking_up(landscape)
-            elif any(bead.colour is not Colour.CLEAR for bead in landscape.beads):
-                yield Caution("A new pour is all clear, and some of these are read as coloured.")
+            yield from self._oddities(landscape, colours)
+            yield from self._taking_up(landscape) if landscape.pyramids else ()
         else:
-            yield Words(f"Pour {20 * len(self.seats)} clear beads on the table.")
+            yield Words(f"Pour {VOTERS_EACH * len(self.seats)} clear beads on the table.")
 
     def foot(self) -> Parts:
         sight = self.shell.eye.sight
