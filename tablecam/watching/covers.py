@@ -24,6 +24,7 @@ from tablecam.watching.plan import (
 LEAST_AREA_IN = 3.0
 _FINGER_IN = 1.0
 _WRIST_IN = 2.0
+_SPAN_IN = 7.0
 """How much of the table's edge each hides."""
 _UNLIKE = 0.11
 _BLURRED = 0.6
@@ -144,9 +145,10 @@ class Covers:
         if length_in(lost) >= _WRIST_IN:
             count, stretches = cv2.connectedComponents(grown(lost, 0.5).view(np.uint8))
             for stretch in (lost & (stretches == number) for number in range(1, count)):
-                if length_in(stretch) >= _WRIST_IN:
+                if _WRIST_IN <= length_in(stretch) <= _SPAN_IN:
                     fingers |= grown(stretch, 2) & self._change[2] & ~grown(self.pale.showed, 0.4)
-        return fingers if area_in(fingers) >= 1 and not self._vacated(fingers) else fingers & False
+        found = area_in(fingers) >= 1 and not (self._vacated(fingers) or self._see_through(fingers))
+        return fingers & found
 
     def things(self, pieces: Mask) -> Mask:
         """All that hides the table. A clump that was poured or swept away is explained by its `pieces`."""

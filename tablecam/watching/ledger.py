@@ -10,7 +10,7 @@ import numpy as np
 from tablecam.landscape import Bead, Change, Pyramid
 from tablecam.pieces import Point
 from tablecam.reading import Doubt, Reading
-from tablecam.watching.matching import SAME_PLACE_IN, Either, any_near, centres_of, pair_up, same_name
+from tablecam.watching.matching import SAME_PLACE_IN, Either, any_near, centres_of, pair_up, same_kind, same_name
 from tablecam.watching.stirring import GUIDED, STIRRED, TURNED, Stirring
 
 MOVED_IN = 0.1
@@ -20,6 +20,7 @@ _ELSEWHERE = 2.5
 _IN_FOCUS = 0.3
 """How much tighter they are for a piece that is being guided to its mark."""
 _TOPPLED_IN = 2
+_UPHEAVAL = 0.35
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class Look:
     stirring: Stirring
     takes_in: Callable[[Either | Doubt], bool] = lambda _: True
     covered: Callable[[Either], bool] = lambda _: False
+    since_covered: Stirring | None = None
+    """Against what was last seen under the things that cover the table, or did."""
     spots: Sequence[Point] = ()
     """Those in focus."""
 
@@ -48,6 +51,10 @@ def _displaced(old: Either, new: Either, slack: float) -> bool:
     return math.dist(old.centre, new.centre) > slack * max(MOVED_IN, new.error_in) or turn > slack * TURNED_DEG
 
 
+def _same_owner(one: Either, other: Either) -> bool:
+    return same_kind(one, other) and one.colour is other.colour
+
+
 def _plain_to_see(old: Either, new: Either) -> bool:
     swapped = isinstance(new, Bead) and new.sure
     return (swapped or same_name(old, new)) and not _displaced(old, new, 1)
@@ -61,7 +68,7 @@ def _revised(old: Either, new: Either, look: Look) -> Either:
     least = GUIDED if look.slack(new) < 1 else TURNED if isinstance(new, Pyramid) else STIRRED
     if not stirring.elsewhere and not (stirring.stirred(old, least) or stirring.stirred(new, least)):
         return old
-    if not new.sure and stirring.sweeping and not stirring.elsewhere:
+    if not (new.sure or stirring.elsewhere or stirring.stands_out(new)):
         return old
     stays = isinstance(old, Bead) and renamed and not _displaced(old, new, max(look.slack(new), 1))
     return new.model_copy(update={"id": old.id} | ({"x": old.x, "y": old.y} if stays else {}))
@@ -99,6 +106,8 @@ class Ledger:
         cut_off = [pair for pair in pairs if look.covered(pair[0]) and not _plain_to_see(*pair)]
         pairs = [pair for pair in pairs if pair not in cut_off]
         missing = [piece for piece in missing if look.takes_in(piece)] + [old for old, _ in cut_off]
+        unaccounted = sum(not look.covered(piece) for piece in missing)
+        look.stirring.upheaval = unaccounted > max(4, _UPHEAVAL * len(self.reading.pieces)) and not look.stirring.dimmed
         arrived = [piece for piece in strangers if self._arrived(piece, missing, look)]
         hidden = {piece.id for piece in missing if look.covered(piece)}
         gone = [piece for piece in missing if piece.id not in hidden and self._gone(piece, arrived, look)]
@@ -106,9 +115,7 @@ class Ledger:
         revised = [(old, _revised(old, new, look)) for old, new in pairs]
 
         moves, gone, arrived = pair_up(gone, arrived, math.inf, same_name)
-        falls, gone, arrived = pair_up(
-            gone, arrived, _TOPPLED_IN, lambda a, b: (type(a), a.colour) == (type(b), b.colour)
-        )
+        falls, gone, arrived = pair_up(gone, arrived, _TOPPLED_IN, _same_owner)
         revised += [(old, new.model_copy(update={"id": old.id})) for old, new in moves + falls]
         # Voters do not leave the table, so one that has something else in its place is behind a die or under a pen.
         hidden |= {piece.id for piece in gone if isinstance(piece, Bead) and look.stirring.taken(piece, look.pieces)}
@@ -132,12 +139,13 @@ class Ledger:
     def _gone(self, piece: Either, arrived: Sequence[Either], look: Look) -> bool:
         if any_near(piece, centres_of(arrived), SAME_PLACE_IN):
             return True
-        if piece.id in self.hidden:
-            return not any(any_near(doubt, centres_of([piece]), SAME_PLACE_IN) for doubt in look.doubts)
         stirring = look.stirring
         if stirring.sweeping and any_near(piece, centres_of([p for p in arrived if same_name(p, piece)]), 1):
             return True
-        return stirring.left(piece)
+        hinted = any(any_near(hint, centres_of([piece]), SAME_PLACE_IN) for hint in (*look.doubts, *look.pieces))
+        if piece.id in self.hidden:
+            return not hinted and (look.since_covered or stirring).left(piece)
+        return not (hinted and stirring.sweeping) and stirring.left(piece)
 
     def drop_doubts(self, fresh: Look | None = None) -> None:
         """Forget doubts where a piece is now listed, and take a look's in place of the old ones."""

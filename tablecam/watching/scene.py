@@ -104,7 +104,8 @@ class Scene:
         pieces = self._as_learned(look.pieces, plan, look.stirring, blind)
         doubts = [doubt for doubt in look.doubts if not planner.marks(blind, doubt)]
         seen = replace(look, pieces=pieces, doubts=doubts, covered=covered, takes_in=takes_in, spots=self.spots)
-        news = self.ledger.enter(seen)
+        since_covered = Stirring(covers.bare, plan, self.ledger.visible, elsewhere=look.stirring.elsewhere)
+        news = self.ledger.enter(replace(seen, since_covered=since_covered))
         self.memory.keep(plan, things)
         self.vantage.renew(plan)
         self._project()

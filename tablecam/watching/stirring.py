@@ -36,6 +36,8 @@ class Stirring:
         self.before, self.now, self._pieces, self._knocked = before, now, pieces, knocked
         self.elsewhere = elsewhere
         """The later one was taken from another place."""
+        self.upheaval = False
+        """Many pieces are not where they were, so their looking different is no trick of the light."""
         change = now.logs - before.logs
         self._change = change - ground_of(change)
 
@@ -49,15 +51,19 @@ class Stirring:
         allowed = _LEAST_CHANGE + 2 * noise_of(sizes, top) + 0.1 * cv2.blur(strength(self.before.detail), (3, 3))
         return (sizes > allowed) & top
 
-    @cached_property
+    @property
     def _usual_upset(self) -> float:
+        return 0.0 if self.upheaval else self._sampled_upset
+
+    @cached_property
+    def _sampled_upset(self) -> float:
         sample = self._pieces[:: len(self._pieces) // 16 + 1]
         return float(np.percentile([self._upset(piece) for piece in sample], 70)) if len(sample) > 4 else 0.0
 
     @property
     def sweeping(self) -> bool:
         """Many pieces look different, as after a knock or a change of light, so a difference proves little."""
-        return self.elsewhere or self._knocked or self._usual_upset > _SWEEPING
+        return not self.upheaval and (self.elsewhere or self._knocked or self._usual_upset > _SWEEPING)
 
     def unexplained(self, pieces: Sequence[Bead | Pyramid]) -> list[Floats]:
         """The places where something of a piece's size has changed, apart from these pieces and their shadows."""
@@ -77,12 +83,18 @@ class Stirring:
         least = STIRRED if self.sweeping else least
         return bool(self.where[self.now.planner.spot(piece)].any()) and self._upset(piece) > least
 
+    def stands_out(self, piece: Bead | Pyramid) -> bool:
+        """Whether a spot has changed more than the rest, as it must have for a doubtful reading to be believed."""
+        return self._transformed(piece) if self.sweeping else self._upset(piece) > 1.5 * self._usual_upset
+
     def _transformed(self, piece: Bead | Pyramid) -> bool:
         """Whether a spot has changed far more than the rest, and than a glint could change it."""
         return self.stirred(piece) and self._upset(piece) > max(_TRANSFORMED, 2 * self._usual_upset)
 
     def left(self, piece: Bead | Pyramid) -> bool:
         """Whether a piece that is no longer read can have gone."""
+        if self.upheaval:
+            return self.elsewhere or self._upset(piece) > STIRRED
         before, after = self._contrasts(piece)
         if self.sweeping and before < _BOLD * noise_of(strength(self.before.detail), self.before.planner.top):
             # Clear glass may show by nothing but a glint, which another light or view takes away.

@@ -20,7 +20,7 @@ RESTLESS_S = 2.0
 PARKED_S = 10.0
 """An arm that has lain in one place for this long hides only its own patch, as a mug does."""
 _BUSY_CHECK_S = 0.55
-"""The same while a hand moves about, or while something lies on the table and motion round it is passed over."""
+"""How often to look while a hand moves about, or while something lies on the table and hides motion."""
 _EDGE_LOST = 0.4
 
 
@@ -45,9 +45,8 @@ class Vigil:
         stillness.compare(plan.logs, scene.memory.watched, time_s)
         waited_s = abs(time_s - self._checked_s)
         if stillness.settled:
-            due = self._run_read_s != stillness.since_s or waited_s >= (
-                _BUSY_CHECK_S if scene.memory.covered.any() or self.view is View.BLURRED else RECHECK_S
-            )
+            busy = scene.memory.covered.any() or self.view is View.BLURRED
+            due = self._run_read_s != stillness.since_s or waited_s >= (_BUSY_CHECK_S if busy else RECHECK_S)
             self._run_read_s = stillness.since_s
             return due and self._read(time_s)
         self._restless_s = min(self._restless_s, time_s)

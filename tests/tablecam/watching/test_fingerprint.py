@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 
+from tablecam.errors import TablecamError
 from tablecam.landscape import Change
 from tablecam.vision.photo import Photo
+from tablecam.vision.scanning import scan
+from tablecam.watching import searching
 from tablecam.watching.matching import pair_up, same_name
 from tablecam.watching.sight import View
 from tablecam.watching.watcher import UNMATCHED, Watcher
@@ -62,6 +65,28 @@ def test_an_empty_table_keeps_its_own_axes_even_when_the_camera_moves():
     assert watcher.see_photo(photo("empty")).reading.table == own.reading.table
     nudged = watcher.see_photo(Photo(np.roll(photo("empty").pixels, 40, axis=1)))
     assert np.subtract(nudged.reading.table.corners, own.reading.table.corners)[:, 0] == pytest.approx(40, abs=3)
+
+
+def test_a_photo_of_the_swept_table_empties_the_reading_and_the_pour_brings_the_axes_back():
+    watcher = Watcher(TABLE)
+    first = watcher.see_photo(photo("strengthen")).reading
+    watcher.teach(first)
+    assert watcher.see_photo(photo("empty")).reading.pieces == ()
+    assert pair_up(first.beads, watcher.see_photo(photo("other side")).reading.beads, 1 / 8)[1] == []
+
+
+def test_given_corners_go_on_serving_where_no_edge_can_be_found(monkeypatch):
+    corners = Watcher(TABLE).see_photo(photo("pour")).reading.table.corners
+
+    def blind_to_edges(picture, table, given):
+        if given is None:
+            raise TablecamError("no table found")
+        return scan(picture, table, given)
+
+    monkeypatch.setattr(searching, "scan", blind_to_edges)
+    watcher = Watcher(TABLE, corners)
+    views = [watcher.see_photo(photo(event)).view for event in ("pour", "stance", "other side")]
+    assert views == [View.CLEAR, View.CLEAR, View.NO_TABLE]
 
 
 def test_a_table_that_is_not_the_records_draws_a_warning():

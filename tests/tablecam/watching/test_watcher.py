@@ -187,6 +187,12 @@ def test_a_view_with_no_table_says_what_to_do():
     assert sight.message.startswith("No table found")
 
 
+def test_a_table_that_is_swept_is_empty():
+    shoot = Shoot("spin")
+    assert [sight.reading.pieces for sight in news(shoot.cut_to("empty"))] == [()]
+    assert shoot.sight.hidden == set()
+
+
 def test_a_camera_that_hunts_for_focus_loses_no_piece():
     shoot = Shoot("pour")
     blurred = shoot.hold(0.9, cv2.GaussianBlur(shoot.still.pixels, (0, 0), 6))
