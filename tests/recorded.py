@@ -4,7 +4,7 @@ import queue
 import threading
 from math import dist
 
-from tablecam import Purpose
+from tablecam import Purpose, acts
 from tablecam.watching import sources
 from tablecam.watching.watcher import Watcher
 from tests.films.game import Answer, PollOf, SwayAt, scenes
@@ -56,8 +56,7 @@ def enter(player, entered):
             player.touch(player.on(voter.id))
             player.press("Rolled 1")
         case PollOf(purpose, pyramid, _):
-            player.touch(player.on(pyramid))
-            player.press("Topple" if purpose is Purpose.TOPPLE else "Strengthen")
+            make(player, acts.CallPoll(purpose=purpose, pyramid=pyramid))
             for voter in player.game.poll.polled.voters:
                 player.press(f"Voter {voter.id} rolled 6")
         case _:
@@ -76,6 +75,9 @@ def play(open_app, projector):
     list(projector.show(player, pour))
     player.press("Next", "We roll our own", "Next")
     yield player, "The pour"
+    if "marked ?" in player.told:
+        player.press("Yes")
+        player.wait(lambda: "marked ?" not in player.told)
     player.press("Start the game")
     last = pour
     for scene, frames in film:

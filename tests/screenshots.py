@@ -20,16 +20,18 @@ Config.setall("graphics", {"width": 2560, "height": 1600})
 from tests.player import Player
 
 # isort: on
+import pytest
 from kivy.core.window import Window
 from kivy.tests.common import UnitTestTouch
 
 from app.sources import SAMPLE
 from app.window import routes
-from app.window.preferences import SEAT_NAMES
+from app.window.preferences import SEAT_NAMES, Preferences
 from tablecam import Change, Referee, Seat, acts, pour, simulate, start
 from tablecam.pieces import POLITICIANS
 from tablecam.rules.stances import nearest_room
 from tablecam.standby.choosing import choose
+from tests import recorded
 
 
 def held(player, start, end):
@@ -58,12 +60,11 @@ def with_a_photo(player):
     player.press("Next", "Add a player", "Remove 2", "Add a player")
     yield "players"
     player.press("Next")
-    yield "pour"
+    yield "taking-up"
     player.press("Start the game")
     if "Start anyway" in player.told:
         player.press("Start anyway")
     player.press("Shift")
-    yield "guiding"
     player.press("All done")
     player.touch(player.on("R2"))
     yield "fixing"
@@ -129,10 +130,30 @@ def on_a_drawn_table(player):
     yield "standings"
 
 
+def from_the_film(player):
+    shots = {
+        "The pour": "pour",
+        "After: Red moves out of turn": "finding",
+        "Before: Red sways up to voter 7": "swapping",
+    }
+
+    def restart():
+        player.shell.go_home()
+        player.shell.preferences = player.shell.preferences.model_copy(update={"seats": Preferences().seats})
+        return player
+
+    with pytest.MonkeyPatch.context() as patch:
+        for _, moment in recorded.play(restart, recorded.Projector(patch)):
+            if moment.endswith("position shifts again") and " in left" in player.told:
+                yield "guiding"
+            elif moment in shots:
+                yield shots[moment]
+
+
 if __name__ == "__main__":
     folder, width, height = sys.argv[1:] or (Path(__file__).parents[1] / "docs/playing", 2560, 1600)
     player = Player(size=(int(width), int(height)))
-    for walk in (with_a_photo, on_a_drawn_table):
+    for walk in (with_a_photo, on_a_drawn_table, from_the_film):
         for name in walk(player):
             # Off screen there is no smoothing, so the large window is shrunk.
             picture = player.screenshot()

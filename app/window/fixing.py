@@ -5,13 +5,24 @@ from functools import partial
 from typing import Any
 
 from app.window.kit.controls import Button, Chip
-from app.window.kit.parts import Aside, Row
+from app.window.kit.parts import Aside, Card, Caution, Row
 from app.window.kit.screen import Parts
+from tablecam.game.telling import named
 from tablecam.landscape import Bead, Change, Landscape, Pyramid
 from tablecam.pieces import Colour, Point, Posture, Size
 
 Amend = Callable[[Change], object]
 _TURN_DEG = 15
+
+
+def doubts(landscape: Landscape, amend: Amend, check: Callable[[Bead | Pyramid], object]) -> Parts:
+    """Asks about the pieces that the camera was not sure of."""
+    if unsure := [piece for piece in landscape.pieces if not piece.sure]:
+        first, confirmed = unsure[0], Change.of(*(piece.but(sure=True) for piece in unsure))
+        one = f"Is {named(first)}, marked ?, really a {first.description}?"
+        question = one if len(unsure) == 1 else f"Are the {len(unsure)} pieces marked ? as they are drawn?"
+        answers = Button("Yes", partial(amend, confirmed)), Button(f"Check {named(first)}", partial(check, first))
+        yield Card(Caution(question), Row(answers))
 
 
 def fixes(piece: Bead | Pyramid, colours: Sequence[Colour], amend: Amend) -> Parts:

@@ -95,3 +95,11 @@ def test_a_piece_is_fixed_added_or_removed_in_two_taps(watched):
         "clear bead",
     )
     assert "Put it back" not in player.told
+
+
+def test_a_doubtful_piece_is_asked_about_until_it_is_confirmed(watched):
+    player, _ = watched(bead("1", 12, 12, "clear", sure=False))
+    assert "Is voter 1, marked ?, really a clear bead?" in player.told
+    player.press("Yes")
+    assert "marked ?" not in player.told
+    assert "clear bead 1 is confirmed" in player.told

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from app.window.fixing import doubts
 from app.window.kit import theme
 from app.window.kit.controls import Button, Square
 from app.window.kit.parts import Aside, Card, Caution, Heading, Row, Words
@@ -14,7 +15,7 @@ from app.window.tone import Tone
 from tablecam import marks
 from tablecam.game import acts
 from tablecam.game.state import Step
-from tablecam.game.telling import counted, named, verb
+from tablecam.game.telling import counted, verb
 from tablecam.landscape import Change
 from tablecam.overlay import QUERY, Shape
 from tablecam.pieces import Point
@@ -107,7 +108,7 @@ class RealTable:
         buttons = [
             Button(text, partial(self._then_show, partial(answer, findings))) for text, answer in answers.items()
         ]
-        buttons[0].share, buttons[1].share = 1.1, 1.25
+        buttons[0].share, buttons[1].share = 1.25, 1.8
         return Row(buttons)
 
     def _offer(self, act: acts.Play | None) -> Parts:
@@ -127,21 +128,11 @@ class RealTable:
             words = f"The table differs from the record in {len(findings)} places."
             missing = sum(finding.pair.seen is None for finding in findings) > len(findings) / 2
             yield Card(Caution(words), self._answers(findings, "Rebuild it" if missing else "Put all back"))
-        yield from self._doubts()
+        yield from doubts(self._screen.game.landscape, self._screen.amend, self._screen.show_piece)
         for finding in findings[:_MOST_FINDINGS]:
             why = Square(f"Ruling {finding.ruling}", partial(self._screen.shell.show_ruling, finding.ruling), "gavel")
             words_ = Words(finding.words, "eye-outline") if finding.act else Row(Caution(finding.words), why)
             yield Card(words_, self._offer(finding.act), self._answers([finding], "Put it back"))
-
-    def _doubts(self) -> Parts:
-        """A piece that the camera was not sure of when the map was fixed."""
-        screen = self._screen
-        if piece := next((each for each in screen.game.landscape.pieces if not each.sure), None):
-            yes, no = (
-                Button("Yes", partial(screen.amend, Change.of(piece))),
-                Button("No", partial(screen.show_piece, piece)),
-            )
-            yield Card(Caution(f"Is {named(piece)}, marked ?, really a {piece.description}?"), Row(yes, no))
 
     def _pick(self, id: str) -> None:
         self._picked = id

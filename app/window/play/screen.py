@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -32,6 +31,7 @@ from tablecam.landscape import Bead, Change, Pyramid
 from tablecam.overlay import pale
 from tablecam.pieces import DIE_SIDES, Colour, Point
 from tablecam.referee.referee import Referee
+from tablecam.rules import room
 from tablecam.rules.amending import thread_questions
 from tablecam.standby.choosing import choose
 
@@ -230,9 +230,7 @@ class Playing(TableScreen):
         if self.real and (chore := self.real.chore):
             spot = chore.piece.centre
             self.loupe.show(landscape.table, picture)
-            self.loupe.lay_pieces(
-                landscape, [each for each in landscape.pieces if math.dist(each.centre, spot) < _LOUPE_IN]
-            )
+            self.loupe.lay_pieces(landscape, () if picture else room.near(landscape.pieces, complex(*spot), _LOUPE_IN))
             self.loupe.mark((), (), [*self.real.guides(chore), marks.halo(chore.piece)])
             self.magnify((spot, _LOUPE_IN))
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from app.window.board.table_screen import TableScreen
 from app.window.camera_status import camera_status, offer
-from app.window.fixing import additions, fixes
+from app.window.fixing import additions, doubts, fixes
 from app.window.kit.controls import Button, stepper
 from app.window.kit.parts import Aside, Caution, Heading, Row, Words, grid
 from app.window.kit.screen import Parts
@@ -135,6 +135,7 @@ class PourStep(TableScreen):
             yield Heading(check.words)
             yield Words("Tap a piece to put it right, or a bare spot to add one. Spreading a clump out also helps.")
             yield Aside("Once the game starts, this map decides every call.")
+            yield from doubts(landscape, self._amend, self.setter_of(self, "picked"))
             yield from self._oddities(landscape, colours)
             yield from self._taking_up(landscape) if landscape.pyramids else ()
         else:
