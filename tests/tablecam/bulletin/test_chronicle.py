@@ -83,7 +83,7 @@ def test_errata(store):
     assert [(each.turn, each.kind, *each.sentences) for each in errata(eventful(store).history)] == [
         (2, "Ruler call", "A ruler puts voter 6 under 3 in from R1."),
         (3, "Undo", "South takes a new stance, G1."),
-        (3, "Correction", "The map is corrected: 3 is a green bead, not a clear bead."),
+        (3, "Correction", "The map is corrected: voter 3 is a green bead, not a clear bead."),
     ]
 
 
