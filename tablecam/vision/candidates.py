@@ -6,12 +6,22 @@ import cv2
 import numpy as np
 
 from calibration.camera import Camera, Floats, at_height
-from tablecam.vision.networks import FINDER_CELL_PX, Network, chance
-from tablecam.vision.views import OVERHEAD_HEIGHT_IN, OVERHEAD_PX_PER_IN, Overhead, Reduced, overhead_input
+from tablecam.vision.networks import FINDER_CELL_PX, chance, shipped
+from tablecam.vision.photo import Photo
+from tablecam.vision.views import (
+    CLOSE_UP_PX_PER_IN,
+    OVERHEAD_HEIGHT_IN,
+    OVERHEAD_PX_PER_IN,
+    Overhead,
+    Reduced,
+    overhead_input,
+)
 
 # Low, because the second look discards false spots and nothing brings back a missed one.
 LEAST_CHANCE = 0.2
 MOST_CANDIDATES = 1000
+_MARGIN_IN = 1.0
+_CLOSE_UP_REACH_IN = 1.8
 
 
 @dataclass(frozen=True)
@@ -22,22 +32,39 @@ class Candidates:
     marks: Floats
 
 
-def overhead_of(low_in: Floats, high_in: Floats) -> Overhead:
-    """The view of the part of the table between two corners."""
-    width, depth = (np.ceil((high_in - low_in) * OVERHEAD_PX_PER_IN / 8) * 8).astype(int).tolist()
-    return Overhead(low_in, np.eye(2) / OVERHEAD_PX_PER_IN, (width, depth))
+@dataclass(frozen=True)
+class Search:
+    """The part of a picture that was searched, ready for close-ups, and what may be in it."""
+
+    picture: Reduced
+    beads: Candidates
+    pyramids: Candidates
 
 
-def find_candidates(finder: Network, picture: Reduced, camera: Camera, overhead: Overhead) -> list[Candidates]:
-    """Possible beads, then possible pyramids."""
+def _overhead(camera: Camera, spots_in: Floats) -> Overhead:
+    """The view of the table round some points (n, 3). It takes in the tips that lean out over the far edge."""
+    tips = camera.locate(camera.project(at_height(spots_in[:, :2], 1)), OVERHEAD_HEIGHT_IN)
+    both = np.vstack([spots_in[:, :2], np.clip(tips, spots_in[:, :2] - 3, spots_in[:, :2] + 3)])
+    width, depth = (np.ceil((np.ptp(both, axis=0) + 2 * _MARGIN_IN) * OVERHEAD_PX_PER_IN / 8) * 8).astype(int).tolist()
+    return Overhead(both.min(0) - _MARGIN_IN, np.eye(2) / OVERHEAD_PX_PER_IN, (width, depth))
+
+
+def search(photo: Photo, camera: Camera, spots_in: Floats) -> Search:
+    """Look over the table round some points (n, 3)."""
+    overhead, scales = _overhead(camera, spots_in), camera.px_per_in(spots_in)
+    frame = overhead.places_in(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * overhead.size_px)
+    part = Reduced.around(photo.pixels, camera.project(at_height(frame)), _CLOSE_UP_REACH_IN * scales.max())
+    px_per_in = float(np.median(scales))
+    fine = part.by(px_per_in / CLOSE_UP_PX_PER_IN)
+    planes = overhead.cut(fine.by(px_per_in / OVERHEAD_PX_PER_IN), camera)
     kinds = []
-    for heat in chance(finder(overhead_input(overhead.cut(picture, camera).astype(np.float32)))[0]):
+    for heat in chance(shipped("finder")(overhead_input(planes.astype(np.float32)))[0]):
         cells, marks = _peaks(heat)
         places = overhead.places_in((cells + 0.5) * FINDER_CELL_PX - 0.5)
         pixels = camera.project(at_height(places, OVERHEAD_HEIGHT_IN))
         in_view = ((pixels >= 0) & (pixels < camera.size_px)).all(1)
         kinds.append(Candidates(pixels[in_view][:MOST_CANDIDATES], marks[in_view][:MOST_CANDIDATES]))
-    return kinds
+    return Search(fine, *kinds)
 
 
 def _peaks(heat: Floats) -> tuple[Floats, Floats]:

@@ -68,7 +68,7 @@ class _Verdicts:
         return [Doubt(x=x, y=y, pixel=pixel) for (x, y), pixel in zip(centres, pixels.tolist(), strict=True)]
 
 
-def _chances(beads: PlacedBeads, pyramids: PlacedPyramids) -> list[Floats]:
+def spot_takers(beads: PlacedBeads, pyramids: PlacedPyramids) -> list[Floats]:
     """Pieces cannot overlap, so the likeliest takes each spot. A rival of the other kind leaves it less sure."""
     both = (beads, pyramids)
     centres, radii = np.vstack([kind.centres_in for kind in both]), np.hstack([kind.radii_in for kind in both])
@@ -94,7 +94,7 @@ def _named_pyramids(placed: PlacedPyramids, verdicts: _Verdicts) -> tuple[Pyrami
 
 
 def list_pieces(beads: PlacedBeads, pyramids: PlacedPyramids, calibration: Calibration) -> Listing:
-    bead_chances, pyramid_chances = _chances(beads, pyramids)
+    bead_chances, pyramid_chances = spot_takers(beads, pyramids)
     on_beads, on_pyramids = (
         _Verdicts(beads, bead_chances, calibration),
         _Verdicts(pyramids, pyramid_chances, calibration),

@@ -13,14 +13,17 @@ from tablecam.pieces import USUAL_BEAD_HEIGHT_IN, Posture, Size
 
 FINDER_CELL_PX = 4
 SHAPES = tuple(product(Posture, Size))
+TAUGHT_BUTTON_SHARE = 0.14
+TAUGHT_CLEAR_SHARE = 0.48
+"""Of the beads that the networks are trained on."""
 
 
 class BeadOutput:
     """Columns of the bead network's output. Lengths are inches in the close-up; classes are logits."""
 
     NETWORK = "bead"
-    WEIGHTS = (1.02, 3.68, -2.43)
-    """Presence is this mix of the network's logit, the finder's mark and 1. `benchmarks.held_out` fits it."""
+    WEIGHTS = (1.02, 3.68, -3.0)
+    """Presence is this mix of the network's logit, the finder's mark and 1. `benchmarks.presence` fits it."""
     SIDE_PX = 40
     MIDDLE_HEIGHT_IN = USUAL_BEAD_HEIGHT_IN / 2
     PRESENT = 0

@@ -6,7 +6,8 @@ import numpy as np
 
 from calibration.camera import Camera, Floats, at_height
 from calibration.solve import Calibration, Uprights
-from tablecam.pieces import USUAL_BEAD_DIAMETER_IN, USUAL_BEAD_HEIGHT_IN, Posture, ends
+from tablecam.pieces import Posture, ends
+from tablecam.vision.kinship import BeadSet
 from tablecam.vision.networks import SHAPES, BeadOutput, PyramidOutput, shares
 from tablecam.vision.sightings import Sightings
 
@@ -41,8 +42,7 @@ class Placed:
 
 @dataclass(frozen=True)
 class PlacedBeads(Placed):
-    height_in: float
-    diameter_in: float
+    set: BeadSet
     alike: np.ndarray
     """Which are about as tall as the rest. A flat one among glass beads is probably a coin."""
 
@@ -61,16 +61,14 @@ def _slant(camera: Camera, points_in: Floats) -> Floats:
     return np.sqrt((1 + np.sin(np.radians(camera.elevation_deg(points_in))) ** -2) / 2)
 
 
-def place_beads(sightings: Sightings, camera: Camera, size_in: tuple[float, float] | None = None) -> PlacedBeads:
-    """A game's beads are alike, so all get one height and diameter: those given, or else the typical ones."""
-    sizes = sightings.said[sightings.chances > 0.5][:, [BeadOutput.HEIGHT, BeadOutput.DIAMETER]]
-    typical = np.median(sizes, axis=0) if len(sizes) else (USUAL_BEAD_HEIGHT_IN, USUAL_BEAD_DIAMETER_IN)
-    height, diameter = size_in or np.clip(typical, (0.05, 0.3), (0.6, 1.2)).tolist()
+def place_beads(sightings: Sightings, camera: Camera, beads: BeadSet) -> PlacedBeads:
+    """A game's beads are alike, so all get the height and diameter of their set."""
+    sightings, height = beads.judge(sightings), beads.height_in
     centres = camera.locate(sightings.middles_px, height / 2)
     tops = at_height(centres, height)
     spreads = np.hypot(_SPREAD_PER_MISS * sightings.misses_in[:, 0] * _slant(camera, tops), _BEAD_HEIGHT_SPREAD_IN / 2)
     alike = np.abs(sightings.said[:, BeadOutput.HEIGHT] - height) < _MOST_UNLIKE_IN
-    return PlacedBeads(sightings, centres, tops, spreads, np.full(len(tops), diameter / 2), height, diameter, alike)
+    return PlacedBeads(sightings, centres, tops, spreads, np.full(len(tops), beads.diameter_in / 2), beads, alike)
 
 
 def place_pyramids(sightings: Sightings, camera: Camera) -> PlacedPyramids:

@@ -8,23 +8,21 @@ import numpy as np
 from pydantic import ValidationError
 
 from calibration.calibrate import CalibrationError, from_corners, from_edges, settle_width
-from calibration.camera import Camera, Floats, at_height
+from calibration.camera import Camera, Floats
 from calibration.solve import Calibration
 from calibration.table_size import TableSize
 from tablecam.errors import TablecamError
 from tablecam.landscape import Landscape, Table
 from tablecam.pieces import CARD_TABLE_IN, Point
 from tablecam.reading import Reading, first_fault
-from tablecam.vision.candidates import Candidates, find_candidates, overhead_of
+from tablecam.vision.candidates import Search, search
 from tablecam.vision.cautions import cautions, check_readable, spots_in_view
+from tablecam.vision.kinship import BeadSet
 from tablecam.vision.listing import Listing, list_pieces
-from tablecam.vision.networks import BeadOutput, PyramidOutput, shipped
+from tablecam.vision.networks import BeadOutput, PyramidOutput
 from tablecam.vision.photo import Photo
-from tablecam.vision.placing import place_beads, place_pyramids, uprights_among
-from tablecam.vision.sightings import Output, look, look_again
-from tablecam.vision.views import CLOSE_UP_PX_PER_IN, OVERHEAD_HEIGHT_IN, OVERHEAD_PX_PER_IN, Reduced
-
-_MARGIN_IN = 1.0
+from tablecam.vision.placing import PlacedBeads, PlacedPyramids, place_beads, place_pyramids, uprights_among
+from tablecam.vision.sightings import Sightings, look, look_again
 
 
 @dataclass(frozen=True)
@@ -49,19 +47,19 @@ def _calibrate(photo: Photo, table: TableSize, corners_px: Sequence[Point] | Non
         raise TablecamError(str(error)) from error
 
 
-def _candidates(picture: Reduced, camera: Camera, spots_in: Floats) -> list[Candidates]:
-    """Possible beads, then pyramids. The view takes in the tips that lean out over the far edge."""
-    tips = camera.locate(camera.project(at_height(spots_in[:, :2], 1)), OVERHEAD_HEIGHT_IN)
-    both = np.vstack([spots_in[:, :2], np.clip(tips, spots_in[:, :2] - 3, spots_in[:, :2] + 3)])
-    overhead = overhead_of(both.min(0) - _MARGIN_IN, both.max(0) + _MARGIN_IN)
-    return find_candidates(shipped("finder"), picture, camera, overhead)
-
-
 def _size(table: TableSize | str | None) -> TableSize:
     try:
         return TableSize.parse(table) if isinstance(table, str) else table or TableSize(CARD_TABLE_IN, CARD_TABLE_IN)
     except ValueError as error:
         raise TablecamError(str(error)) from error
+
+
+def _place(
+    found: Search, pyramids: Sightings, camera: Camera, bead_set: BeadSet | None = None
+) -> tuple[PlacedBeads, PlacedPyramids]:
+    pyramids = look_again(pyramids, found.picture, camera)
+    beads = look_again(look(BeadOutput, found.picture, camera, found.beads), found.picture, camera)
+    return place_beads(beads, camera, bead_set or BeadSet.seen(beads, pyramids)), place_pyramids(pyramids, camera)
 
 
 def scan(
@@ -75,21 +73,15 @@ def scan(
     size, photo = _size(table), path if isinstance(path, Photo) else Photo.open(path)
     calibration = _calibrate(photo, size, corners)
     camera, (spots, _) = calibration.camera, spots_in_view(calibration)
-    px_per_in = float(np.median(camera.px_per_in(spots)))
-    check_readable(photo, px_per_in)
-    fine = Reduced(photo.pixels).by(px_per_in / CLOSE_UP_PX_PER_IN)
-    maybe_beads, maybe_pyramids = _candidates(fine.by(px_per_in / OVERHEAD_PX_PER_IN), camera, spots)
-
+    check_readable(photo, float(np.median(camera.px_per_in(spots))))
+    found = search(photo, camera, spots)
     # With an edge missing, the camera starts far out and only the pyramids' lean can bring it in.
     for _ in range(4 if calibration.evidence.edge_missing else 1):
-        glimpsed = look(PyramidOutput, fine, camera, maybe_pyramids).distinct(camera)
+        glimpsed = look(PyramidOutput, found.picture, camera, found.pyramids)
         calibration = calibration.with_uprights(uprights_among(place_pyramids(glimpsed, camera), camera))
         camera = calibration.camera
     calibration, width_known = (calibration, True) if corners is not None else settle_width(calibration)
-    camera = calibration.camera
-    pyramids = place_pyramids(look_again(glimpsed, fine, camera), camera)
-    glimpsed = look(BeadOutput, fine, camera, maybe_beads).distinct(camera)
-    beads = place_beads(look_again(glimpsed, fine, camera), camera)
+    beads, pyramids = _place(found, glimpsed, calibration.camera)
 
     listing = list_pieces(beads, pyramids, calibration)
     solved_px = calibration.corners_px.round(1).tolist()
@@ -97,8 +89,8 @@ def scan(
         reading = Reading(
             file=None if isinstance(path, Photo) else fspath(path),
             table=Table(width=size.width_in, depth=size.depth_in, corners=solved_px, assumed=table is None),
-            bead_height=round(beads.height_in, 3),
-            bead_diameter=round(beads.diameter_in, 2),
+            bead_height=round(beads.set.height_in, 3),
+            bead_diameter=round(beads.set.diameter_in, 2),
             beads=listing.beads,
             pyramids=listing.pyramids,
             doubts=listing.doubts,
@@ -109,16 +101,14 @@ def scan(
     return Scan(reading, photo, calibration)
 
 
+def place_around(
+    photo: Photo, camera: Camera, spots_in: Floats, bead_set: BeadSet | None = None
+) -> tuple[PlacedBeads, PlacedPyramids]:
+    """Everything that may be a piece round some table points (n, 3), with the camera already solved."""
+    found = search(photo, camera, spots_in)
+    return _place(found, look(PyramidOutput, found.picture, camera, found.pyramids), camera, bead_set)
+
+
 def read_patch(photo: Photo, calibration: Calibration, spots_in: Floats, known: Landscape) -> Listing:
     """The pieces round some table points (n, 3), with the camera already solved and beads like those of `known`."""
-    camera = calibration.camera
-    px_per_in = float(np.median(camera.px_per_in(spots_in)))
-    fine = Reduced(photo.pixels).by(px_per_in / CLOSE_UP_PX_PER_IN)
-    candidates = _candidates(fine.by(px_per_in / OVERHEAD_PX_PER_IN), camera, spots_in)
-    outputs: tuple[Output, Output] = (BeadOutput, PyramidOutput)
-    beads, pyramids = (
-        look_again(look(output, fine, camera, spots).distinct(camera), fine, camera)
-        for output, spots in zip(outputs, candidates, strict=True)
-    )
-    size_in = (known.bead_height, known.bead_diameter)
-    return list_pieces(place_beads(beads, camera, size_in), place_pyramids(pyramids, camera), calibration)
+    return list_pieces(*place_around(photo, calibration.camera, spots_in, BeadSet.known(known)), calibration)

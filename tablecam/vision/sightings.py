@@ -57,7 +57,7 @@ class Sightings:
         return Sightings(self.output, self.said[picks], self.points_px[picks], self.bearings[picks], self.marks[picks])
 
     def distinct(self, camera: Camera) -> "Sightings":
-        """Those worth a second look: not hopeless, and not on the same spot as a likelier one."""
+        """Those that are not hopeless, and not on the same spot as a likelier one."""
         scales = camera.px_per_in(at_height(camera.locate(self.middles_px)))
         near = np.linalg.norm(self.middles_px[:, None] - self.middles_px, axis=-1) < _SAME_SPOT_IN * scales
         return self.only(survivors(near, self.presence) & (self.chances > _HOPELESS))
@@ -71,8 +71,7 @@ def survivors(clash: np.ndarray, merits: Floats) -> np.ndarray:
     return kept
 
 
-def look(output: Output, picture: Reduced, camera: Camera, spots: Candidates, mirrored: bool = False) -> Sightings:
-    """Show a network a close-up of each spot."""
+def _shown(output: Output, picture: Reduced, camera: Camera, spots: Candidates, mirrored: bool) -> Sightings:
     network, height = shipped(output.NETWORK), output.MIDDLE_HEIGHT_IN
     close_ups = CloseUps.of(camera, at_height(camera.locate(spots.pixels, height), height))
     close_ups = close_ups.mirrored() if mirrored else close_ups
@@ -86,9 +85,14 @@ def look(output: Output, picture: Reduced, camera: Camera, spots: Candidates, mi
     return Sightings(output, said, points, np.stack(close_ups.bearings(camera), axis=1), spots.marks)
 
 
+def look(output: Output, picture: Reduced, camera: Camera, spots: Candidates) -> Sightings:
+    """Show a network a close-up of each spot, and keep what may be a piece."""
+    return _shown(output, picture, camera, spots, mirrored=False).distinct(camera)
+
+
 def look_again(first: Sightings, picture: Reduced, camera: Camera) -> Sightings:
     """Look once more, well centred and in a mirror, and pool the two looks."""
-    second = look(first.output, picture, camera, Candidates(first.middles_px, first.marks), mirrored=True)
+    second = _shown(first.output, picture, camera, Candidates(first.middles_px, first.marks), mirrored=True)
     said, classes = second.said.copy(), slice(first.output.POINTS.start)
     said[:, classes] += 0.4 * (first.said[:, classes] - said[:, classes])
     share = (second.misses_in**2 / (first.misses_in**2 + second.misses_in**2))[..., None]

@@ -14,16 +14,26 @@ OVERHEAD_PX_PER_IN = 16
 OVERHEAD_HEIGHT_IN = USUAL_BEAD_HEIGHT_IN / 2
 CLOSE_UP_PX_PER_IN = 24
 _GRID_PX = 8
+_ALIGN_PX = 32
 
 Planes = NDArray[np.uint8]
 
 
 @dataclass(frozen=True)
 class Reduced:
-    """A picture that has been shrunk and smoothed, so that sampling it coarsely does not alias."""
+    """Part of a picture, shrunk and smoothed so that sampling it coarsely does not alias."""
 
     pixels: MatLike
     scale: float = 1.0
+    corner_px: tuple[int, int] = (0, 0)
+
+    @classmethod
+    def around(cls, picture: MatLike, pixels: Floats, margin_px: float) -> "Reduced":
+        """The part that holds some pixels (n, 2). It starts on a fixed grid, so any two parts shrink alike."""
+        last = np.array(picture.shape[1::-1]) - _ALIGN_PX
+        left, top = (np.clip(pixels.min(0) - margin_px, 0, last).astype(int) // _ALIGN_PX * _ALIGN_PX).tolist()
+        right, bottom = np.maximum(pixels.max(0) + margin_px, (left + _ALIGN_PX, top + _ALIGN_PX)).astype(int).tolist()
+        return cls(picture[top:bottom, left:right], 1, (left, top))
 
     def by(self, factor: float) -> "Reduced":
         """Ready to be sampled once in every `factor` pixels of the original."""
@@ -32,10 +42,10 @@ class Reduced:
             pixels, scale = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), scale / 2
         if factor * scale > 1.3:
             pixels = cv2.GaussianBlur(pixels, (3, 3), 0.38 * factor * scale)
-        return Reduced(pixels, scale)
+        return Reduced(pixels, scale, self.corner_px)
 
     def place(self, original_px: Floats) -> Floats:
-        return (original_px + 0.5) * self.scale - 0.5
+        return (original_px - self.corner_px + 0.5) * self.scale - 0.5
 
 
 @dataclass(frozen=True)

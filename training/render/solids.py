@@ -66,7 +66,8 @@ def pyramid(size: Size, posture: Posture, wall_in: float, blunt_in: float, bevel
 
 def gem(rng: Generator, diameter_in: float, height_in: float, flipped: bool) -> Solid:
     """A slightly oval bead with a domed top, whose underside curves in to a flat or is cut off by one."""
-    radius, waist = diameter_in / 2, height_in * rng.triangular(0.05, 0.4, 0.52)
+    radius = diameter_in / 2
+    waist = height_in * (rng.triangular(0.27, 0.42, 0.52) if rng.random() < 0.85 else rng.uniform(0.05, 0.3))
     flat_top = radius * 0.45 * rng.random() ** 2 * rng.integers(2)
     if rng.random() < 0.5:
         flat_bottom, depth = max(radius - waist * rng.uniform(0.8, 1.7), 0.1 * radius), waist

@@ -8,6 +8,7 @@ from shapely import Point, Polygon, box
 
 from calibration.camera import Floats
 from tablecam.pieces import POLITICIANS, Colour, Posture, Size, footprint
+from tablecam.vision.networks import TAUGHT_BUTTON_SHARE, TAUGHT_CLEAR_SHARE
 from training.render import decals, solids
 from training.render.solids import Solid
 from training.render.stuff import Stuff, dye, glass, opaque
@@ -62,10 +63,10 @@ def bead(rng: Generator, colour: Colour, diameter_in: float, height_in: float) -
 
 
 def any_bead(rng: Generator) -> Thing:
-    colour = Colour.CLEAR if rng.random() < 0.48 else POLITICIANS[rng.integers(4)]
+    colour = Colour.CLEAR if rng.random() < TAUGHT_CLEAR_SHARE else POLITICIANS[rng.integers(4)]
     diameter = rng.uniform(0.5, 0.86)
     tall = float(np.clip(rng.normal(0.345, 0.035), 0.24, 0.72 * diameter))
-    return bead(rng, colour, diameter, rng.uniform(0.07, 0.15) if rng.random() < 0.14 else tall)
+    return bead(rng, colour, diameter, rng.uniform(0.07, 0.15) if rng.random() < TAUGHT_BUTTON_SHARE else tall)
 
 
 def _clutter(solid: Solid, stuff: Stuff) -> Thing:
