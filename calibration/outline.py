@@ -15,6 +15,8 @@ WORKING_DIAGONAL_PX = 600
 LEAST_AREA = 0.04
 """Of the picture. A smaller table has too few pixels on a bead."""
 _LEAST_SIDE_SHOWN = 0.5
+_PLAIN_MERIT = 75
+_OPEN_LEAD = 1.35
 _MOST_RUN_ON = 0.65
 _LEAST_OPEN_AREA = 0.25
 _LEAST_OPEN_SIDE_SHOWN = 0.75
@@ -41,6 +43,9 @@ class _Rings:
     backed: Floats
     runs_on: Floats
     """How much the lines carry on past the corners, 0 to 1, as those of floorboards and tiles do."""
+
+    def only(self, pick: int) -> "_Rings":
+        return _Rings(*(values[pick : pick + 1] for values in vars(self).values()))
 
     @property
     def areas(self) -> Floats:
@@ -96,7 +101,7 @@ def _rings(lines: Lines, size_px: tuple[int, int]) -> _Rings:
     return _Rings(rings, corners, *_backing(lines, rings, crossings))
 
 
-def _closed(lines: Lines, size_px: tuple[int, int], table: TableSize | None) -> Floats | None:
+def _closed(lines: Lines, size_px: tuple[int, int], table: TableSize | None) -> _Rings | None:
     rings = _rings(lines, size_px)
     if not len(merits := rings.merits):
         return None
@@ -104,10 +109,10 @@ def _closed(lines: Lines, size_px: tuple[int, int], table: TableSize | None) -> 
     shape = misfits(rings.corners_px[leaders], size_px, table).min(0)
     best = leaders[np.argmax(merits[leaders] * (1 - 0.4 * shape / (shape + 40)))]
     plain = rings.backed[best].min() >= _LEAST_SIDE_SHOWN and rings.runs_on[best] <= _MOST_RUN_ON
-    return rings.corners_px[best] if plain else None
+    return rings.only(int(best)) if plain else None
 
 
-def _open(lines: Lines, size_px: tuple[int, int]) -> Floats | None:
+def _open(lines: Lines, size_px: tuple[int, int]) -> _Rings | None:
     """Three lines and a border of the picture, which comes first. Three lines prove less, so more is asked of them."""
     normals, offsets = np.tile(np.eye(2), (2, 1)), np.outer([-1, 1], size_px).ravel() / 2
     support = np.vstack([lines.support, np.full((4, lines.support.shape[1]), np.nan)])
@@ -121,8 +126,9 @@ def _open(lines: Lines, size_px: tuple[int, int]) -> Floats | None:
     ).all(1)
     if not plain.any():
         return None
-    best = np.argmax(rings.merits * plain)
-    return np.roll(rings.corners_px[best], -borders[best].argmax(), axis=0)
+    best = int(np.argmax(rings.merits * plain))
+    ring = rings.only(best)
+    return replace(ring, corners_px=np.roll(ring.corners_px, -borders[best].argmax(), axis=1))
 
 
 def find_outline(picture: MatLike, table: TableSize | None) -> Outline | None:
@@ -131,9 +137,12 @@ def find_outline(picture: MatLike, table: TableSize | None) -> Outline | None:
     width, height = np.maximum(full * WORKING_DIAGONAL_PX / np.hypot(*full), 8).round().astype(int).tolist()
     small = cv2.resize(cv2.resize(picture, (2 * width, 2 * height)), (width, height), interpolation=cv2.INTER_AREA)
     lines = find_lines(small)
-    closed = _closed(lines, (width, height), table)
-    corners = _open(lines, (width, height)) if closed is None else closed
-    if corners is None:
+    closed = best = _closed(lines, (width, height), table)
+    if closed is None or closed.merits[0] < _PLAIN_MERIT:
+        # Where an edge is out of the picture, a chair or a ruler may still close a ring.
+        opened = _open(lines, (width, height))
+        best = opened if opened and (closed is None or opened.merits[0] > _OPEN_LEAD * closed.merits[0]) else closed
+    if best is None:
         return None
-    found = (corners + 0.5) * full / (width, height) - 0.5
-    return Outline(found if turns(found)[0] < 0 else found[[1, 0, 3, 2]], closed is None)
+    found = (best.corners_px[0] + 0.5) * full / (width, height) - 0.5
+    return Outline(found if turns(found)[0] < 0 else found[[1, 0, 3, 2]], best is not closed)

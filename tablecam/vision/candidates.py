@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from cv2.typing import MatLike
 
 from calibration.camera import Camera, Floats, at_height
 from tablecam.vision.networks import FINDER_CELL_PX, chance, shipped
-from tablecam.vision.photo import Photo
 from tablecam.vision.views import (
     CLOSE_UP_PX_PER_IN,
     OVERHEAD_HEIGHT_IN,
@@ -49,11 +49,11 @@ def _overhead(camera: Camera, spots_in: Floats) -> Overhead:
     return Overhead(both.min(0) - _MARGIN_IN, np.eye(2) / OVERHEAD_PX_PER_IN, (width, depth))
 
 
-def search(photo: Photo, camera: Camera, spots_in: Floats) -> Search:
+def search(picture: MatLike, camera: Camera, spots_in: Floats) -> Search:
     """Look over the table round some points (n, 3)."""
     overhead, scales = _overhead(camera, spots_in), camera.px_per_in(spots_in)
     frame = overhead.places_in(np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) * overhead.size_px)
-    part = Reduced.around(photo.pixels, camera.project(at_height(frame)), _CLOSE_UP_REACH_IN * scales.max())
+    part = Reduced.around(picture, camera.project(at_height(frame)), _CLOSE_UP_REACH_IN * scales.max())
     px_per_in = float(np.median(scales))
     fine = part.by(px_per_in / CLOSE_UP_PX_PER_IN)
     planes = overhead.cut(fine.by(px_per_in / OVERHEAD_PX_PER_IN), camera)

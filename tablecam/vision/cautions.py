@@ -36,13 +36,19 @@ def _colours_at(photo: Photo, calibration: Calibration, spots_in: Floats) -> np.
     return photo.pixels[rows, columns]
 
 
-def check_readable(photo: Photo, px_per_in: float) -> None:
-    """Refuse a view in which pieces cannot be told apart."""
-    if px_per_in < LEAST_PX_PER_IN:
-        raise TablecamError("the table is too small in the picture to show its beads: move closer or use more pixels")
-    sample = np.ascontiguousarray(photo.pixels[::5, ::5])
+def check_colour(photo: Photo) -> None:
+    """Refuse a picture that is black or grey."""
+    step = max(min(photo.size_px) // 250, 1)
+    sample = np.ascontiguousarray(photo.pixels[::step, ::step])
+    if sample.max() < DARKEST:
+        raise TablecamError("the picture is black: uncover the lens, or add light")
     if cv2.absdiff(sample[..., 0], sample[..., 2]).max() < 4:
         raise TablecamError("the picture has no colour, so the pieces cannot be told apart")
+
+
+def check_scale(px_per_in: float) -> None:
+    if px_per_in < LEAST_PX_PER_IN:
+        raise TablecamError("the table is too small in the picture to show its beads: move closer or use more pixels")
 
 
 def cautions(photo: Photo, calibration: Calibration, pyramids: PlacedPyramids, width_known: bool) -> Iterator[str]:

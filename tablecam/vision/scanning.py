@@ -16,7 +16,7 @@ from tablecam.landscape import Landscape, Table
 from tablecam.pieces import CARD_TABLE_IN, Point
 from tablecam.reading import Reading, first_fault
 from tablecam.vision.candidates import Search, search
-from tablecam.vision.cautions import cautions, check_readable, spots_in_view
+from tablecam.vision.cautions import cautions, check_colour, check_scale, spots_in_view
 from tablecam.vision.kinship import BeadSet
 from tablecam.vision.listing import Listing, list_pieces
 from tablecam.vision.networks import BeadOutput, PyramidOutput
@@ -71,10 +71,11 @@ def scan(
     `corners` are four pixels in order round the table, the first two along its width; without them they are found.
     """
     size, photo = _size(table), path if isinstance(path, Photo) else Photo.open(path)
+    check_colour(photo)
     calibration = _calibrate(photo, size, corners)
     camera, (spots, _) = calibration.camera, spots_in_view(calibration)
-    check_readable(photo, float(np.median(camera.px_per_in(spots))))
-    found = search(photo, camera, spots)
+    check_scale(float(np.median(camera.px_per_in(spots))))
+    found = search(photo.pixels, camera, spots)
     # With an edge missing, the camera starts far out and only the pyramids' lean can bring it in.
     for _ in range(4 if calibration.evidence.edge_missing else 1):
         glimpsed = look(PyramidOutput, found.picture, camera, found.pyramids)
@@ -105,7 +106,7 @@ def place_around(
     photo: Photo, camera: Camera, spots_in: Floats, bead_set: BeadSet | None = None
 ) -> tuple[PlacedBeads, PlacedPyramids]:
     """Everything that may be a piece round some table points (n, 3), with the camera already solved."""
-    found = search(photo, camera, spots_in)
+    found = search(photo.pixels, camera, spots_in)
     return _place(found, look(PyramidOutput, found.picture, camera, found.pyramids), camera, bead_set)
 
 

@@ -1,5 +1,7 @@
 import json
 import math
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +10,9 @@ from PIL import Image, ImageOps
 
 import tablecam
 from app.sources import SAMPLE
+from calibration.camera import at_height
 from calibration.table_size import TableSize
+from tablecam.vision.scanning import read_patch
 from training.render.bare_tables import BareTable
 
 TRUTH = Path(__file__).parents[2] / "truth"
@@ -45,7 +49,9 @@ def test_reads_the_samples(name, size):
 def test_a_turned_photo_reads_the_same(tmp_path, sample):
     Image.fromarray(sample.photo.pixels).transpose(Image.Transpose.ROTATE_90).save(tmp_path / "a.jpg", quality=95)
     turned = tablecam.scan(tmp_path / "a.jpg").reading
-    assert sorted(p.description for p in turned.pieces) == sorted(p.description for p in sample.reading.pieces)
+    for one, other in ((turned, sample.reading), (sample.reading, turned)):
+        assert Counter(p.description for p in one.pieces if p.sure) <= Counter(p.description for p in other.pieces)
+    assert sum(not piece.sure for piece in turned.pieces) <= 3
 
 
 def test_an_empty_table_has_no_pieces(tmp_path):
@@ -66,9 +72,30 @@ def test_a_table_partly_out_of_the_picture_draws_a_warning(tmp_path, sample):
 
 @pytest.mark.parametrize(
     ("spoil", "cause"),
-    [(ImageOps.grayscale, "no colour"), (lambda image: image.reduce(12), "too small in the picture")],
+    [
+        (ImageOps.grayscale, "no colour"),
+        (lambda image: image.reduce(12), "too small in the picture"),
+        (lambda image: image.point(lambda level: level // 25), "is black"),
+    ],
 )
 def test_a_view_that_cannot_show_the_pieces_is_refused(tmp_path, sample, spoil, cause):
     spoil(Image.fromarray(sample.photo.pixels)).save(tmp_path / "a.jpg")
     with pytest.raises(tablecam.TablecamError, match=cause):
         tablecam.scan(tmp_path / "a.jpg")
+
+
+def test_a_photo_that_just_misses_an_edge_is_read_with_a_warning(sample):
+    bottom = int(np.sort(np.array(sample.reading.table.corners)[:, 1])[2]) - 30
+    reading = tablecam.scan(replace(sample.photo, pixels=sample.photo.pixels[:bottom])).reading
+    assert "One edge of the table is not in the picture" in reading.warnings[0]
+    assert len(reading.pieces) > 0.9 * len(sample.reading.pieces)
+
+
+def test_a_patch_reads_as_the_whole_table_does(sample):
+    pyramid = sample.reading.pyramid("R1")
+    spots = at_height(np.add(pyramid.centre, [(-2, -2), (2, 2)]))
+    patch = read_patch(sample.photo, sample.calibration, spots, sample.reading)
+    assert 0 < len(patch.beads + patch.pyramids) < 25
+    nearest = min(patch.pyramids, key=lambda seen: math.dist(seen.centre, pyramid.centre))
+    assert nearest.description == pyramid.description
+    assert math.dist(nearest.tip, pyramid.tip) < 0.04

@@ -1,0 +1,42 @@
+import numpy as np
+import pytest
+
+from tablecam.pieces import Colour
+from tablecam.vision.kinship import BeadSet
+from tablecam.vision.networks import BeadOutput, PyramidOutput
+from tablecam.vision.sightings import Sightings
+
+NO_PYRAMIDS = Sightings(PyramidOutput, np.empty((0, PyramidOutput.COLUMNS)), *[np.empty(0)] * 3)
+
+
+def bead(logit=9, height=0.35, diameter=0.7, **colours):
+    said = np.zeros(BeadOutput.COLUMNS)
+    said[[BeadOutput.PRESENT, BeadOutput.HEIGHT, BeadOutput.DIAMETER]] = logit, height, diameter
+    said[BeadOutput.COLOUR] = [(colours or {"clear": 9}).get(colour, 0) for colour in Colour]
+    return said
+
+
+def last_among(*rows):
+    """The last bead before and after it is judged against them all."""
+    beads = Sightings(BeadOutput, np.array(rows), *[np.zeros((len(rows), 2))] * 2, np.full(len(rows), 0.6))
+    return beads.only([-1]), BeadSet.seen(beads, NO_PYRAMIDS).judge(beads).only([-1])
+
+
+@pytest.mark.parametrize(
+    ("others", "doubtful", "is_bead"),
+    [
+        (bead(), bead(1.5, height=0.1), False),
+        (bead(height=0.1), bead(-1, height=0.1), True),
+        (bead(), bead(1, diameter=1.05), False),
+    ],
+    ids=["a coin among glass", "a button among buttons", "too wide"],
+)
+def test_a_doubtful_bead_is_judged_by_the_rest(others, doubtful, is_bead):
+    alone, judged = last_among(*[others] * 30, doubtful)
+    assert (alone.chances[0] > 0.5, judged.chances[0] > 0.5) == (not is_bead, is_bead)
+
+
+def test_a_colour_that_nothing_else_has_needs_better_evidence():
+    for yellow, read in ((6.5, Colour.CLEAR), (12, Colour.YELLOW)):
+        _, judged = last_among(*[bead()] * 30, bead(clear=6, yellow=yellow))
+        assert list(Colour)[judged.colours.argmax()] is read
