@@ -65,7 +65,8 @@ class Marks:
             )
             were, are = self._pixels[found[:, 0] == 1], there[found[:, 0] == 1]
             if len(were) >= LEAST_MARKS:
-                agree = cv2.findHomography(were, are, cv2.RANSAC, _AGREEING_PX, maxIters=300)[1][:, 0] == 1
+                homography, verdicts = cv2.findHomography(were, are, cv2.RANSAC, _AGREEING_PX, maxIters=300)
+                agree = np.zeros(len(were), bool) if homography is None else verdicts[:, 0] == 1
                 best = (were[agree], are[agree]) if agree.sum() > len(best[0]) else best
             if len(best[0]) > 0.6 * len(self):
                 break

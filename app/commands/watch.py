@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import logging
 import sys
 from typing import TYPE_CHECKING
 
@@ -32,6 +33,8 @@ def watch(sources: tuple[str, ...], table: TableSize | None, corners: list[Point
     from tablecam.watching.sources import shown
     from tablecam.watching.watcher import Watcher
 
+    # The lookout logs what the teller says too.
+    logging.basicConfig(level=logging.ERROR)
     teller, failed = _Teller(as_json), False
     try:
         for source, outcome in sights_of(sources, Watcher(table, corners)):

@@ -3,7 +3,6 @@
 import cv2
 import numpy as np
 
-from calibration.camera import at_height
 from tablecam.vision.photo import Photo
 from tablecam.watching.matching import Either, pair_up, same_name
 from tablecam.watching.patches import Patches
@@ -18,7 +17,7 @@ def glimpse(scene: Scene, photo: Photo) -> tuple[Either, ...]:
     """A piece that is where the reading has it keeps its id. Any other's id starts with a question mark."""
     planner, known = scene.vantage.planner, scene.ledger.reading
     where = np.zeros(planner.top.shape, np.uint8)
-    for middle in planner.pixels(at_height(scene.spots)).round().astype(int).tolist():
+    for middle in planner.pixels(scene.spots).round().astype(int).tolist():
         cv2.circle(where, middle, round(_RADIUS_IN * PX_PER_IN), (1,), cv2.FILLED)
     seen = Patches(photo, scene.vantage.calibration, planner, where.view(bool), known).pieces
     misread = [each for each in scene.learned.corrections if each.read]

@@ -21,6 +21,7 @@ def in_words(before: Reading | None, now: Reading) -> Iterator[str]:
         yield f"Table {size}. Voters: {len(now.beads)}. Pyramids: {len(now.pyramids)}."
         yield from now.warnings
         return
+    yield from (warning for warning in now.warnings if warning not in before.warnings)
     earlier = {piece.id: piece for piece in before.pieces}
     for piece in now.pieces:
         old = earlier.pop(piece.id, None)

@@ -3,25 +3,26 @@
 import cv2
 import numpy as np
 
-from calibration.camera import Floats, at_height
+from calibration.camera import Floats
 from tablecam.watching.plan import PX_PER_IN, Mask, Plan
 
 _FAINT = 0.08
 _ACROSS_IN = 0.22
 _KEPT = 0.35
+_SLID = 0.22
 _OTHER_COLOUR = 0.3
 
 
 def _either_side(plan: Plan) -> tuple[Floats, np.ndarray]:
-    """The colours (2, n, 3) just inside and outside the pale all the way round, and the inner pixels (n, 2)."""
+    """The colours (3, n, 3) just inside, just outside and on the pale all the way round, and the inner pixels."""
     corners = np.array(plan.planner.table.corners_in)
     sides = []
     for start, end in zip(corners, np.roll(corners, -1, axis=0), strict=True):
         along = (end - start) / (length := np.linalg.norm(end - start))
         inwards = np.array([-along[1], along[0]]) * _ACROSS_IN
         points = start + np.arange(0.5, length * PX_PER_IN)[:, None] * along / PX_PER_IN
-        sides.append(np.stack([points + inwards, points - inwards]))
-    pixels = plan.planner.pixels(at_height(np.concatenate(sides, axis=1))).astype(np.float32)
+        sides.append(np.stack([points + inwards, points - inwards, points]))
+    pixels = plan.planner.pixels(np.concatenate(sides, axis=1)).astype(np.float32)
     both = cv2.remap(plan.logs, pixels, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
     return cv2.blur(both, (5, 1)), pixels[0].round().astype(int)
 
@@ -46,8 +47,9 @@ class Pale:
 
         showed = np.linalg.norm(before, axis=1) > _FAINT
         self.faint, self.showed = line(~showed), line(showed)
-        self.lost = line(showed & (recoloured | ((after * before).sum(1) < _KEPT * (before**2).sum(1))))
-
-    @property
-    def share_lost(self) -> float:
-        return length_in(self.lost) / max(length_in(self.showed), 1)
+        weights = before / np.maximum((before**2).sum(1, keepdims=True), _FAINT**2)
+        self.lost = line(showed & (recoloured | ((after * weights).sum(1) < _KEPT)))
+        middle_was, middle_now = (colours[2] - colours[:2].mean(0) for colours in (was, is_now))
+        slid = line(showed & (np.abs(((middle_now - middle_was) * weights).sum(1)) > _SLID))
+        self.astray = length_in(self.lost | slid) / max(length_in(self.showed), 1)
+        """The share of the edge that is lost, or has slid by about a tenth of an inch."""

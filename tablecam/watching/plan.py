@@ -94,7 +94,7 @@ class Planner(Straightener):
             points = np.array(piece.vertices)
         else:
             points = at_height(piece.centre, USUAL_BEAD_HEIGHT_IN / 2) + _RING * USUAL_BEAD_DIAMETER_IN / 2
-        return np.asarray(cv2.convexHull(self.pixels(points).round().astype(np.int32)), np.int32)[:, 0]
+        return np.asarray(cv2.convexHull(self.raised_pixels(points).round().astype(np.int32)), np.int32)[:, 0]
 
     def under(self, *pieces: Bead | Pyramid) -> Mask:
         mask = np.zeros(self.top.shape, np.uint8)
@@ -104,7 +104,7 @@ class Planner(Straightener):
 
     def marks(self, mask: Mask, thing: Bead | Pyramid | Doubt) -> bool:
         """Whether a mask takes in the point of the table where something is."""
-        column, row = self.pixels(at_height((thing.x, thing.y))).round().astype(int)
+        column, row = self.pixels((thing.x, thing.y)).round().astype(int)
         return 0 <= row < mask.shape[0] and 0 <= column < mask.shape[1] and bool(mask[row, column])
 
     def spot(self, piece: Bead | Pyramid) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -5,6 +5,7 @@ import math
 import cv2
 import numpy as np
 from cv2.typing import MatLike
+from numpy.typing import ArrayLike
 
 from calibration.camera import Camera, Floats, at_height
 from calibration.table_size import TableSize
@@ -44,7 +45,11 @@ class Straightener:
         """The table points (..., 2) that straightened pixels (..., 2) show."""
         return self._top_left_in + (pixels + 0.5) * [1, -1] / self.px_per_in
 
-    def pixels(self, points_in: Floats) -> Floats:
-        """The straightened pixels (..., 2) of points (..., 3). Tall things lean away from the camera."""
-        places = self.camera.locate(self.camera.project(points_in))
-        return (places - self._top_left_in) * [1, -1] * self.px_per_in - 0.5
+    def pixels(self, places_in: ArrayLike) -> Floats:
+        """The straightened pixels (..., 2) of table points (..., 2)."""
+        return (np.asarray(places_in) - self._top_left_in) * [1, -1] * self.px_per_in - 0.5
+
+    def raised_pixels(self, points_in: Floats) -> Floats:
+        """The same for points (..., 3) above the table, which lean away from the camera."""
+        eye = self.camera.position_in
+        return self.pixels(eye[:2] + (points_in[..., :2] - eye[:2]) * eye[2] / (eye[2] - points_in[..., 2:]))

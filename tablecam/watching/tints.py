@@ -22,7 +22,7 @@ _AXES = np.array([[1, -1, 0], [0.5, 0.5, -1], [0.1, 0.1, 0.1]])
 
 def tint_of(bead: Bead, plan: Plan) -> Floats:
     """The colour (3) of a bead's middle against the table round it."""
-    x, y = plan.planner.pixels(at_height(bead.centre, USUAL_BEAD_HEIGHT_IN / 2))
+    x, y = plan.planner.raised_pixels(at_height(bead.centre, USUAL_BEAD_HEIGHT_IN / 2))
     return _AXES @ cv2.getRectSubPix(plan.detail, (3, 3), (x, y)).mean((0, 1))
 
 

@@ -12,6 +12,7 @@ from tablecam.watching.plan import KNOCK_IN, Plan, area_in, grown
 from tablecam.watching.scene import Scene
 from tablecam.watching.sight import View
 from tablecam.watching.stillness import Stillness
+from tablecam.watching.vantage import MOST_ASTRAY
 
 RECHECK_S = 2.0
 """A still view is compared this often, for changes too faint or slow to be motion."""
@@ -21,7 +22,6 @@ PARKED_S = 10.0
 """An arm that has lain in one place for this long hides only its own patch, as a mug does."""
 _BUSY_CHECK_S = 0.55
 """How often to look while a hand moves about, or while something lies on the table and hides motion."""
-_EDGE_LOST = 0.4
 
 
 class Vigil:
@@ -58,7 +58,7 @@ class Vigil:
 
     def _moved(self, covers: Covers) -> bool:
         drift_in = self.scene.vantage.drift_in(covers.now)
-        moved = covers.pale.share_lost > _EDGE_LOST if drift_in is None else drift_in > KNOCK_IN
+        moved = covers.pale.astray > MOST_ASTRAY if drift_in is None else drift_in > KNOCK_IN
         self.view = View.MOVED if moved else self.view
         return moved
 
@@ -72,9 +72,12 @@ class Vigil:
     def _read(self, time_s: float) -> bool:
         self._checked_s, self._restless_s = time_s, math.inf
         vantage, photo = self.scene.vantage, cache(self.stillness.combined)
-        plan, found = vantage.follow(photo, Plan(vantage.planner, self.stillness.logs))
-        covers = Covers(plan, self.scene.memory.bare)
-        if not found and covers.pale.share_lost > _EDGE_LOST:
+        plan = Plan(vantage.planner, self.stillness.logs)
+        covers, found = vantage.follow(photo, Covers(plan, self.scene.memory.bare))
+        if covers.now is not plan:
+            # The plans that it holds were made from the old vantage.
+            self.stillness = Stillness()
+        if not found and covers.pale.astray > MOST_ASTRAY:
             self.view, self.lost = View.MOVED, True
             return False
         if self._hand_in(covers, time_s):

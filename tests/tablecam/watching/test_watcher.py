@@ -144,6 +144,26 @@ def test_a_camera_that_sags_is_followed():
     assert moved_px.mean(0) == pytest.approx((0, 6), abs=1.5)
 
 
+def test_pieces_that_a_knock_puts_out_of_the_picture_are_hidden():
+    shoot = Shoot("pour")
+    pixels, camera = shoot.still.pixels, shoot.still.camera
+    lens = np.array([[camera.focal_px, 0, 640], [0, camera.focal_px, 480], [0, 0, 1]])
+    for step in range(1, 12):
+        tilt = lens @ cv2.Rodrigues(np.array([-0.022 * step, 0, 0]))[0] @ np.linalg.inv(lens)
+        assert not news(shoot.hold(0.6, cv2.warpPerspective(pixels, tilt, camera.size_px, borderValue=(50, 70, 45))))
+    assert (shoot.sight.view, bool(shoot.sight.hidden)) == (View.CLEAR, True)
+    assert not news(shoot.hold(0.7))
+    assert (shoot.sight.view, shoot.sight.hidden) == (View.CLEAR, set())
+
+
+def test_a_picture_that_a_phone_zooms_and_shifts_is_followed():
+    shoot = Shoot("pour")
+    warp = np.array([[1.04, 0, 5], [0, 1.04, -20]])
+    assert not news(shoot.hold(0.7, cv2.warpAffine(shoot.still.pixels, warp, shoot.still.camera.size_px)))
+    corners = np.c_[shoot.opening[-1].reading.table.corners, np.ones(4)] @ warp.T
+    assert np.array(shoot.sight.reading.table.corners) == pytest.approx(corners, abs=3)
+
+
 def test_a_stream_that_comes_back_at_another_size_keeps_its_pieces():
     shoot = Shoot("pour")
     assert not news(shoot.hold(0.9, cv2.resize(shoot.still.pixels, None, fx=1.25, fy=1.25)))

@@ -1,0 +1,53 @@
+"""A plain table with few or no marks on it, drawn flat."""
+
+import cv2
+import numpy as np
+import pytest
+
+from calibration.camera import Camera, at_height
+from calibration.drift import reposed
+from tablecam.vision.photo import Photo
+from tablecam.vision.scanning import scan
+from tablecam.watching.sight import View
+from tablecam.watching.watcher import Watcher
+from tests.films.visits import TABLE, photo
+
+CAMERA = Camera.looking_at((15, 14, 0), (17, -8, 42), (960, 720), 950)
+
+
+def drawn(card_at=None, slid_px=0):
+    pixels = np.full((720, 960, 3), (50, 60, 80), np.uint8)
+
+    def fill(corners_in, colour):
+        corners = CAMERA.project(at_height(corners_in)) + slid_px
+        cv2.fillConvexPoly(pixels, (corners * 16).round().astype(np.int32), colour, cv2.LINE_AA, 4)
+
+    fill(TABLE.corners_in, (190, 160, 120))
+    for row, column in np.argwhere(np.random.default_rng(0).random((7, 7)) < 0.4) if card_at else ():
+        fill(np.array(TABLE.corners_in) / 60 + card_at + (row * 1.1, column * 1.1), (30, 30, 30))
+    return Photo(cv2.GaussianBlur(pixels, (0, 0), 0.8))
+
+
+def corners_moved_px(before, after):
+    watcher = Watcher(TABLE)
+    sights = [watcher.see(before if number < 6 else after, number / 10) for number in range(14)]
+    assert sights[-1].view is View.CLEAR
+    return np.subtract(sights[-1].reading.table.corners, sights[5].reading.table.corners)
+
+
+def test_marks_that_slide_on_the_table_are_no_knock():
+    assert corners_moved_px(drawn((11, 11)), drawn((11.4, 11.2))) == pytest.approx(0, abs=0.2)
+
+
+@pytest.mark.parametrize("slid_px", [3, 25])
+def test_a_knock_is_noticed_on_a_table_with_no_marks(slid_px):
+    assert corners_moved_px(drawn(), drawn(slid_px=slid_px)) == pytest.approx(slid_px, abs=1)
+
+
+def test_a_camera_that_is_reposed_keeps_its_lens_and_its_doubts():
+    calibration = scan(photo("spin"), TABLE).calibration
+    camera, points = calibration.camera, at_height(np.random.default_rng(0).uniform(5, 25, (12, 2)))
+    moved = reposed(calibration, points, camera.project(points - (0.5, -0.3, 0)))
+    assert moved.camera.position_in == pytest.approx(camera.position_in + np.array([0.5, -0.3, 0]), abs=1e-3)
+    assert moved.camera.focal_px == camera.focal_px
+    assert moved.spread_in(points, 5) == pytest.approx(calibration.spread_in(points, 5), rel=0.15)
