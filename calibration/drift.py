@@ -32,12 +32,14 @@ def reposed(calibration: Calibration, points_in: Floats, pixels: Floats) -> Cali
     camera = calibration.camera
     rays = camera.rays(pixels) @ camera.camera_from_table.T
     turn = cv2.Rodrigues(camera.camera_from_table)[0]
+    # Made afresh, or its rounding errors would double at each knock.
+    before = cv2.Rodrigues(turn)[0]
     offset = -camera.camera_from_table @ camera.position_in[:, None]
     lens = np.diag([camera.focal_px, camera.focal_px, 1])
     straight = np.ascontiguousarray(rays[:, :2] / rays[:, 2:] * camera.focal_px)
     _, turn, offset = cv2.solvePnP(points_in, straight, lens, np.zeros(4), turn, offset, useExtrinsicGuess=True)
     camera_from_table = cv2.Rodrigues(turn)[0]
-    rotation = camera_from_table.T @ camera.camera_from_table
+    rotation = camera_from_table.T @ before
     return carried(calibration, rotation, -camera_from_table.T @ offset[:, 0] - rotation @ camera.position_in)
 
 

@@ -56,7 +56,7 @@ class Vantage:
     def follow(self, photo: Callable[[], Photo], covers: Covers) -> tuple[Covers, bool]:
         """Move the camera to where the marks say that it is. Give the view from there, and whether they were found."""
         stood, plan = (self.calibration, self.planner), covers.now
-        for _ in range(3):
+        for _ in range(4):
             if (drift_in := self.drift_in(plan)) is None or drift_in < DRIFT_IN:
                 break
             were, are = (at_height(self.planner.places_in(pixels)) for pixels in (self._were, self._are))

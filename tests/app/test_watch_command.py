@@ -1,5 +1,8 @@
 import json
+import re
+import shlex
 import shutil
+from pathlib import Path
 
 import cv2
 import pytest
@@ -82,3 +85,15 @@ def test_a_stream_is_shown_without_its_password_until_it_is_interrupted(monkeypa
     result = run("--json", "rtsp://me:hunter2@camera.invalid/main")
     assert (result.exit_code, result.stderr.count("No picture.")) == (0, 1)
     assert json.loads(result.stdout)["file"] == "rtsp://camera.invalid/main"
+
+
+def test_the_manuals_examples_run(monkeypatch, capsys):
+    monkeypatch.chdir(FILM.parents[2])
+    manual = Path("docs/watching.md").read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
+    assert capsys.readouterr().out == "0.4 40 voters\n"
+    video, photo = (
+        CliRunner().invoke(watch, shlex.split(words)) for words in re.findall(r"^tablecam watch (.*)", manual, re.M)
+    )
+    assert video.stdout.count("is now a red bead") == 20
+    assert json.loads(photo.stdout)["beads"]

@@ -44,10 +44,12 @@ def test_a_knock_is_noticed_on_a_table_with_no_marks(slid_px):
     assert corners_moved_px(drawn(), drawn(slid_px=slid_px)) == pytest.approx(slid_px, abs=1)
 
 
-def test_a_camera_that_is_reposed_keeps_its_lens_and_its_doubts():
+def test_a_camera_that_is_reposed_many_times_keeps_its_lens_and_its_doubts():
     calibration = scan(photo("spin"), TABLE).calibration
     camera, points = calibration.camera, at_height(np.random.default_rng(0).uniform(5, 25, (12, 2)))
-    moved = reposed(calibration, points, camera.project(points - (0.5, -0.3, 0)))
+    moved = calibration
+    for share in np.linspace(-1, 1, 100):
+        moved = reposed(moved, points, camera.project(points - share * np.array([0.5, -0.3, 0])))
     assert moved.camera.position_in == pytest.approx(camera.position_in + np.array([0.5, -0.3, 0]), abs=1e-3)
     assert moved.camera.focal_px == camera.focal_px
     assert moved.spread_in(points, 5) == pytest.approx(calibration.spread_in(points, 5), rel=0.15)

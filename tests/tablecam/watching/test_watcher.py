@@ -144,15 +144,15 @@ def test_a_camera_that_sags_is_followed():
     assert moved_px.mean(0) == pytest.approx((0, 6), abs=1.5)
 
 
-def test_pieces_that_a_knock_puts_out_of_the_picture_are_hidden():
+def test_a_piece_that_a_knock_puts_out_of_the_picture_is_hidden():
     shoot = Shoot("pour")
-    pixels, camera = shoot.still.pixels, shoot.still.camera
-    lens = np.array([[camera.focal_px, 0, 640], [0, camera.focal_px, 480], [0, 0, 1]])
-    for step in range(1, 12):
-        tilt = lens @ cv2.Rodrigues(np.array([-0.022 * step, 0, 0]))[0] @ np.linalg.inv(lens)
-        assert not news(shoot.hold(0.6, cv2.warpPerspective(pixels, tilt, camera.size_px, borderValue=(50, 70, 45))))
-    assert (shoot.sight.view, bool(shoot.sight.hidden)) == (View.CLEAR, True)
-    assert not news(shoot.hold(0.7))
+    whole, pixels = shoot.sight.reading, shoot.still.pixels
+    rows = round(max(piece.pixel[1] for piece in whole.pieces)) + 18
+    shoot.watcher = Watcher(TABLE, whole.table.corners)
+    lowest = max(shoot.hold(0.6, pixels[:rows])[-1].reading.pieces, key=lambda piece: piece.pixel[1])
+    assert not news(shoot.hold(0.7, np.roll(pixels, 28, axis=0)[:rows]))
+    assert (shoot.sight.view, lowest.id in shoot.sight.hidden) == (View.CLEAR, True)
+    assert not news(shoot.hold(0.7, pixels[:rows]))
     assert (shoot.sight.view, shoot.sight.hidden) == (View.CLEAR, set())
 
 
