@@ -1,5 +1,8 @@
 """The `tablecam` command."""
 
+import errno
+import io
+import sys
 from typing import Any
 
 import click
@@ -14,8 +17,16 @@ from tablecam.pieces import Point
 
 class _Tablecam(click.Group):
     def invoke(self, context: click.Context) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            # A pipe on Windows is not UTF-8, and a name must not stop the output.
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors="replace")
         try:
             return super().invoke(context)
+        except OSError as error:
+            if error.errno != errno.ENOSPC:
+                raise
+            raise click.ClickException("the disk is full") from error
         except TablecamError as error:
             raise click.ClickException(str(error)) from error
 

@@ -117,6 +117,7 @@ def shift(reading: Reading, done: Shift) -> Iterator[str]:
     run = done.course
     stop = f" and strikes {run.struck.id}" if run.struck else " and goes beyond the pale" * run.beyond_pale
     yield f"{run.mover.id} shifts {run.travelled_in:.2f} in{stop}."
+    yield from map(str, done.shaves)
     for piece in done.change.pieces:
         where = f"({piece.x:.2f}, {piece.y:.2f})"
         if not isinstance(piece, Pyramid):

@@ -87,7 +87,7 @@ def path(run: Course, backpedalling: int, ink: Ink | None = None, onward: Course
 
 def camps(colour: Colour, triangles: Triangles) -> Iterator[Shape]:
     """Triangles overlap heavily, so only enough of the fullest are drawn to hold every voter who is in a camp."""
-    left = triangles.inside & triangles.of_colour(colour)
+    left = triangles.inside[:, triangles.of_colour(colour)]
     while left.any():
         fullest = int(np.argmax(10 * left.sum(1) + triangles.strengths))
         corners = _flat(triangles.stances[n].centre for n in triangles.corners[fullest].tolist())
@@ -121,9 +121,11 @@ def poll_lines(
     """A line to each voter in range, thick for one that has an opinion."""
     opinions = set(held)
     yield halo(pyramid)
-    for voter in voters:
-        top = landscape.top(landscape.piece(voter.id))
-        yield Stroke([pyramid.tip, top], QUERY if voter.close else WHITE, 1.1 if voter.id in opinions else 0.35)
+    tops = {bead.id: landscape.top(bead) for bead in landscape.beads}
+    for voter in (voter for voter in voters if voter.id in tops):
+        yield Stroke(
+            [pyramid.tip, tops[voter.id]], QUERY if voter.close else WHITE, 1.1 if voter.id in opinions else 0.35
+        )
 
 
 def numbers(landscape: Landscape, voters: Iterable[Reach]) -> Iterator[Shape]:

@@ -10,7 +10,6 @@ from tests.tables import random_game
 def play_until_killed(folder, seed, acknowledge):
     store, rng = Store(folder), Random(seed)
     referee = Referee.resume(store) if store.games() else None
-    acknowledge.send("playing")
     while True:
         if referee is None or referee.game.result or len(referee.history.entries) > 60:
             referee = random_game(seed, 1, store=store)

@@ -26,6 +26,7 @@ from kivy.tests.common import UnitTestTouch
 
 from app.sources import SAMPLE
 from app.window import routes
+from app.window.play import screen
 from app.window.preferences import SEAT_NAMES, Preferences
 from tablecam import Change, Referee, Seat, acts, pour, simulate, start
 from tablecam.pieces import POLITICIANS
@@ -152,6 +153,7 @@ def from_the_film(player):
 
 if __name__ == "__main__":
     folder, width, height = sys.argv[1:] or (Path(__file__).parents[1] / "docs/playing", 2560, 1600)
+    screen.HANDOVER_S = 0
     player = Player(size=(int(width), int(height)))
     for walk in (with_a_photo, on_a_drawn_table, from_the_film):
         for name in walk(player):

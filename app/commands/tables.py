@@ -154,8 +154,11 @@ def _rule(
         sys.exit(1)
     if as_json:
         caveats = {"table_assumed": reading.table.assumed, "check": list(wording.things_to_check(reading))}
-        told = reading.after(ruling.change) if isinstance(ruling, tablecam.Shift) else ruling
-        _print_json(told.model_dump(mode="json") | caveats)
+        if isinstance(ruling, tablecam.Shift):
+            close = {"close_calls": [vars(shave) for shave in ruling.shaves]}
+            _print_json(reading.after(ruling.change).model_dump(mode="json") | close | caveats)
+        else:
+            _print_json(ruling.model_dump(mode="json") | caveats)
     else:
         _print_words(tell(reading, ruling), reading, picture)
 

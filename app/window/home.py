@@ -1,5 +1,6 @@
 """The first screen."""
 
+from datetime import datetime
 from functools import partial
 
 from kivy.graphics import Line, Triangle
@@ -19,6 +20,7 @@ from tablecam.errors import TablecamError
 from tablecam.game.telling import sentence
 from tablecam.overlay import INKS
 from tablecam.pieces import POLITICIANS
+from tablecam.record.summary import Summary
 
 _TALL_DP = 66
 _CORNERS = ((14, 16), (122, 28), (58, 104))
@@ -46,6 +48,11 @@ class Masthead(Part):
         theme.stamp(line, theme.QUIET, left + dp(163), self.center_y - dp(30))
 
 
+def _claim(game: Summary) -> tuple[bool, datetime]:
+    """A real game that is adjourned comes before any practice."""
+    return not routes.is_practice(game.drawn_table, game.seats), game.updated
+
+
 def _tall(button: Button) -> Button:
     button.height_dp = _TALL_DP
     return button
@@ -66,9 +73,7 @@ class Home(Screen):
     def body(self) -> Parts:
         shell, latest = self.shell, None
         try:
-            latest = max(
-                (game for game in shell.store.games() if not game.result), key=lambda game: game.updated, default=None
-            )
+            latest = max((game for game in shell.store.games() if not game.result), key=_claim, default=None)
         except TablecamError as error:
             yield Caution(sentence(str(error)))
         if latest:

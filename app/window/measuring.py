@@ -79,6 +79,7 @@ class Measuring(TableScreen):
         self.reading: Reading | None = None
         self.picture: Picture | None = None
         self.shown: Poll | tuple[End, End] | _Held | None = None
+        self._ruled: Reading | None = None
         self._source: Scan | Reading | None = None
         self.fault, self.straightened, self._said = "", False, ""
 
@@ -178,16 +179,23 @@ class Measuring(TableScreen):
             yield from (marks.halo(end, marks.GOLD) for end in self.shown if not isinstance(end, tuple))
             yield Label(halfway(one, other), 0.3, length(math.dist(one, other), self.shell.preferences.metric), WHITE)
 
+    def _standing(self, reading: Reading) -> list[Shape]:
+        """The pale and the camps, which are ruled on once for each reading."""
+        if self._ruled is not reading:
+            camps = (shape for colour in POLITICIANS for shape in marks.camps(colour, Triangles.of(reading, colour)))
+            self._ruled, self._camps = reading, [pale(reading.table), *camps]
+            self._camp_lines = list(wording.camps(find_camps(reading)))
+        return self._camps
+
     def draw_table(self) -> None:
         self.board.opacity = float(bool(self.reading))
         if reading := self.reading:
-            camps = [shape for colour in POLITICIANS for shape in marks.camps(colour, Triangles.of(reading, colour))]
             poll = self.shown if isinstance(self.shown, Poll) else None
             held = [voter.id for voter in poll.voters if voter.opinion] if poll else []
             lines = marks.poll_lines(reading, reading.pyramid(poll.pyramid), poll.voters, held) if poll else ()
             self.board.show(reading.table, self.picture, self.straightened)
             self.board.lay_pieces(reading)
-            self.board.mark([pale(reading.table), *camps], lines, self._marks(reading))
+            self.board.mark(self._standing(reading), lines, self._marks(reading))
 
     def _distance(self, one: End, other: End) -> Parts:
         metric = self.shell.preferences.metric
@@ -245,7 +253,7 @@ class Measuring(TableScreen):
             yield from [
                 Aside(f"The table was assumed to be {wording.table_size(reading)}. If it is not, type its size below.")
             ] * reading.table.assumed
-            lines = list(wording.camps(find_camps(reading))) if self.shown is None else []
+            lines = self._camp_lines if self.shown is None else []
             yield from map(Aside, lines[:_MOST_LINES])
             yield from [Aside(f"And {len(lines) - _MOST_LINES} more, which the camps command lists.")] * (
                 len(lines) > _MOST_LINES

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -30,16 +31,22 @@ def _size_of(game: Game) -> TableSize:
 def _look(shell: Shell, referee: Referee | None, size: TableSize, corners: list[Point] | None = None) -> None:
     if source := remembered_source(shell):
         known, learned = (
-            (referee.game.landscape, shell.store.learned(referee.number, Learned)) if referee else (None, None)
+            (referee.game.landscape, shell.store.note(referee.number, "learned", Learned)) if referee else (None, None)
         )
         shell.eye.open(None if source == PHOTOS else source, size, corners, known, learned)
 
 
+def is_practice(drawn_table: bool, seats: Sequence[Seat]) -> bool:
+    """One person against stand-bys, on a drawn table."""
+    return drawn_table and sum(not seat.standby for seat in seats) == 1
+
+
 def playing(shell: Shell, referee: Referee) -> Playing:
-    """A game on a drawn table with one person and stand-bys is a practice, and is coached."""
-    people = sum(not seat.standby for seat in referee.game.start.seats)
-    coached = referee.game.start.drawn_table and people == 1
-    again, camera = partial(rematch, shell, referee), partial(set_up_camera, shell, referee)
+    coached = is_practice(referee.game.start.drawn_table, referee.game.start.seats)
+    again, camera = (
+        partial(practice, shell) if coached else partial(rematch, shell, referee),
+        partial(set_up_camera, shell, referee),
+    )
     return Playing(shell, referee, coached, again, camera)
 
 

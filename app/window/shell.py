@@ -57,6 +57,7 @@ class Shell(Widget):
         self.sheets: list[Sheet] = []
         self.jobs: set[Future[Any]] = set()
         self._worker, self._mishaps = ThreadPoolExecutor(2), _Mishaps(self)
+        self._scribe = ThreadPoolExecutor(1)
         self._density, self._rescale = Metrics.density, Clock.create_trigger(self._resized, 0.05)
         self._focus = -1
         Window.clearcolor = theme.rgba(theme.BACK)
@@ -75,6 +76,7 @@ class Shell(Widget):
     def end(self) -> None:
         self.screen.leave()
         self.eye.close()
+        self._scribe.shutdown()
         self._worker.shutdown(cancel_futures=True)
         self.jobs.clear()
         Window.unbind(on_key_down=self._key, on_drop_file=self._dropped, size=self._rescale)
@@ -151,6 +153,10 @@ class Shell(Widget):
 
         self.jobs.add(job)
         job.add_done_callback(done)
+
+    def keep(self, write: Callable[[], object]) -> None:
+        """Store something off the screen's thread, in order. It is finished even if the app is closing."""
+        self.later(self._scribe.submit(write).result)
 
     def show_ruling(self, number: int) -> None:
         title, paragraphs = rulings()[number]

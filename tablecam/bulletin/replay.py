@@ -5,13 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
+from tablecam import marks
 from tablecam.game.state import Game
 from tablecam.game.terms import Call
 from tablecam.landscape import Bead, Landscape, Pyramid
-from tablecam.overlay import Wash, overlay
+from tablecam.overlay import Wash
 from tablecam.pieces import Colour, Point, footprint
-from tablecam.reading import Reading
-from tablecam.rules.camps import Camps, camps_of
 from tablecam.rules.triangles import Triangles
 
 LAYERS = ("camp", "trail", "ring", "bead", "pyramid", "label")
@@ -86,8 +85,7 @@ class _Draughtsman:
         return Mark("pyramid", piece.colour, self._placed([piece.tip, *corners]), name)
 
     def _find_camps(self, own: Landscape, colour: Colour, calls: tuple[Call, ...]) -> list[Mark]:
-        camps = Camps(camps=tuple(camps_of(colour, Triangles.of(own, colour, calls))), swayable=(), close_calls=())
-        shapes = overlay(Reading(table=own.table, beads=(), pyramids=own.pyramids), camps)
+        shapes = marks.camps(colour, Triangles.of(own, colour, calls))
         return [Mark("camp", colour, self._placed(shape.points)) for shape in shapes if isinstance(shape, Wash)]
 
     def marks(self, before: Landscape, game: Game) -> Iterator[Mark]:
@@ -97,7 +95,7 @@ class _Draughtsman:
         for colour in (seat.colour for seat in game.seats):
             beads = tuple(bead for bead in now.beads if bead.colour is colour)
             stances = tuple(each for each in now.pyramids if each.colour is colour and not each.lying)
-            calls = tuple(call for call in game.calls if any(bead.id == call.voter for bead in beads))
+            calls = tuple(call for call in game.calls if any(bead.id in call.ids for bead in beads))
             yield from self._camps(self.pour.model_copy(update={"beads": beads, "pyramids": stances}), colour, calls)
         changed = [piece for piece in now.pieces if was.get(piece.id) is not piece]
         for piece in changed:

@@ -22,7 +22,7 @@ def _moved(game: Game, move: events.Move) -> Game:
         calls = tuple(
             call
             for call in calls
-            if call.ids.isdisjoint({*(moved if call.by == "ruler" else slid), *move.change.removed})
+            if call.ids.isdisjoint({*(slid if call.by == "thread" else moved), *move.change.removed})
         )
     to_shift = tuple(id for id in game.to_shift if id in backpedalling)
     return replace(game, landscape=landscape, backpedalling=backpedalling, calls=calls, to_shift=to_shift)
@@ -74,5 +74,7 @@ def apply(game: Game, event: events.Event) -> Game:
         case events.HandedOver(seat=new):
             return replace(game, seats=tuple(new if seat.colour is new.colour else seat for seat in game.seats))
         case events.Settled(call=new):
-            return replace(game, calls=(*(call for call in game.calls if call.ids != new.ids), new))
+            return replace(
+                game, calls=(*(call for call in game.calls if (call.by, call.ids) != (new.by, new.ids)), new)
+            )
     return game

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from tablecam.game import events
 from tablecam.game.state import Game
-from tablecam.game.terms import Call, Ending, Purpose, RulerCall, Seat
+from tablecam.game.terms import Call, Ending, Purpose, RulerCall, Seat, TouchCall
 from tablecam.landscape import Bead, Pyramid
 from tablecam.pieces import Colour
 
@@ -92,6 +92,8 @@ def _spent(game: Game, event: events.PollSpent) -> str:
 
 
 def _settled(call: Call) -> str:
+    if isinstance(call, TouchCall):
+        return f"a trial shows that {call.pyramid} {'touches' if call.touches else 'clears'} piece {call.other}"
     if isinstance(call, RulerCall):
         side = "under" if call.under else "over"
         return f"a ruler puts voter {call.voter} {side} {call.inches} in from {call.pyramid}"

@@ -120,4 +120,17 @@ class ThreadCall(Value):
         return frozenset((*self.line, self.voter))
 
 
-Call = Annotated[RulerCall | ThreadCall, Field(discriminator="by")]
+class TouchCall(Value):
+    """Trying it on the table has shown whether a pyramid, as it shifts or grows, would touch another piece."""
+
+    by: Literal["trial"] = "trial"
+    pyramid: str
+    other: str
+    touches: bool
+
+    @property
+    def ids(self) -> frozenset[str]:
+        return frozenset((self.pyramid, self.other))
+
+
+Call = Annotated[RulerCall | ThreadCall | TouchCall, Field(discriminator="by")]

@@ -16,7 +16,8 @@ PATIENCE_S = 2.0
 _APPLICATION_ID = int.from_bytes(b"Tcam")
 _OF_A_GAME = "game INTEGER NOT NULL REFERENCES games ON DELETE CASCADE"
 _TABLES = (
-    "games (number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, summary TEXT NOT NULL, learned TEXT)",
+    "games (number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, summary TEXT NOT NULL)",
+    f"notes ({_OF_A_GAME}, name TEXT NOT NULL, body TEXT NOT NULL, PRIMARY KEY (game, name))",
     f"entries ({_OF_A_GAME}, number INTEGER NOT NULL, body TEXT NOT NULL, PRIMARY KEY (game, number))",
     f"pictures ({_OF_A_GAME}, entry INTEGER NOT NULL, jpeg BLOB NOT NULL, PRIMARY KEY (game, entry))",
     "settings (name TEXT PRIMARY KEY, body TEXT NOT NULL)",

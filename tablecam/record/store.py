@@ -156,15 +156,14 @@ class Store:
         with self._reading("a picture") as db:
             return dict(db.execute("SELECT entry, jpeg FROM pictures WHERE game = ? ORDER BY entry", (game,)))
 
-    def keep_learned(self, game: int, learned: Value) -> None:
-        """Keep what the camera has learned of a game's pieces."""
+    def keep_note(self, game: int, name: str, value: Value) -> None:
+        """Keep something about a game that is not play, such as what the camera has learned of its pieces."""
         with transaction(self.path, write=True) as db:
-            db.execute(
-                "UPDATE games SET learned = ? WHERE number = ?", (learned.model_dump_json(round_trip=True), game)
-            )
+            query = "INSERT OR REPLACE INTO notes SELECT number, ?, ? FROM games WHERE number = ?"
+            db.execute(query, (name, value.model_dump_json(round_trip=True), game))
 
-    def learned(self, game: int, kind: type[AnyValue]) -> AnyValue | None:
-        return self._value(kind, "SELECT learned FROM games WHERE number = ?", game)
+    def note(self, game: int, name: str, kind: type[AnyValue]) -> AnyValue | None:
+        return self._value(kind, "SELECT body FROM notes WHERE game = ? AND name = ?", game, name)
 
     def keep_setting(self, name: str, value: Value) -> None:
         with transaction(self.path, write=True) as db:
@@ -173,7 +172,7 @@ class Store:
     def setting(self, name: str, kind: type[AnyValue]) -> AnyValue | None:
         return self._value(kind, "SELECT body FROM settings WHERE name = ?", name)
 
-    def _value(self, kind: type[AnyValue], query: str, key: object) -> AnyValue | None:
+    def _value(self, kind: type[AnyValue], query: str, *key: object) -> AnyValue | None:
         with self._reading("a setting") as db:
-            (body,) = db.execute(query, (key,)).fetchone() or (None,)
+            (body,) = db.execute(query, key).fetchone() or (None,)
             return kind.model_validate_json(body) if body else None

@@ -52,7 +52,7 @@ def _unlikeness(recorded: Sequence[Piece], seen: Sequence[Piece]) -> np.ndarray:
     """How far-fetched it is (recorded, seen) that two are one piece, in inches; infinite where they cannot be."""
 
     def apart(fact: str) -> np.ndarray:
-        ours, theirs = (np.array([getattr(piece, fact, 0) for piece in each], object) for each in (recorded, seen))
+        ours, theirs = (np.array([hash(getattr(piece, fact, 0)) for piece in each], int) for each in (recorded, seen))
         return ours[:, None] != theirs
 
     ours, theirs = (np.array([complex(*piece.centre) for piece in each], complex) for each in (recorded, seen))
@@ -68,13 +68,12 @@ def pair_up(recorded: Sequence[Piece], seen: Sequence[Piece]) -> list[Pair]:
     """Every piece of both, in a pair with its likeliest twin or alone. The recorded ones come first, in order."""
     unlikeness = _unlikeness(recorded, seen)
     twins: dict[int, int] = {}
-    for _ in range(min(unlikeness.shape)):
-        ours, theirs = divmod(int(unlikeness.argmin()), len(seen))
-        if np.isinf(unlikeness[ours, theirs]):
-            break
-        twins[ours] = theirs
-        unlikeness[ours] = unlikeness[:, theirs] = np.inf
-    taken = set(twins.values())
+    taken: set[int] = set()
+    possible = np.argwhere(np.isfinite(unlikeness))
+    for ours, theirs in possible[np.argsort(unlikeness[*possible.T], kind="stable")].tolist():
+        if ours not in twins and theirs not in taken:
+            twins[ours] = theirs
+            taken.add(theirs)
     pairs = [Pair(piece, seen[twins[n]] if n in twins else None) for n, piece in enumerate(recorded)]
     return pairs + [Pair(None, piece) for n, piece in enumerate(seen) if n not in taken]
 

@@ -1,11 +1,13 @@
 """Keeps the real table in step with the record: what is still to be done on it, and what nobody asked for."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tablecam.game.events import Corrected
-from tablecam.landscape import Change, Landscape
-from tablecam.referee.differences import Pair, Piece, alike, pair_up
+from tablecam.landscape import Change
+from tablecam.reading import Reading
+from tablecam.referee.differences import OUT_OF_PLACE_IN, Pair, Piece, alike, gap_in, pair_up
 from tablecam.referee.findings import Finding, accepting, examine
 from tablecam.referee.guidance import Chore
 from tablecam.referee.referee import Referee
@@ -18,18 +20,21 @@ class Follower:
     Neither ever blocks play.
     """
 
-    def __init__(self, referee: Referee) -> None:
-        self.referee = referee
-        self._laid: dict[str, Piece] = {piece.id: piece for piece in referee.game.landscape.pieces}
+    def __init__(self, referee: Referee, in_step: int | None = None) -> None:
+        """`in_step` is as it was when the game was last open. Without it, the table is taken to be up to date."""
+        self.referee, entries = referee, referee.history.entries
+        self.in_step = self._entries = min(in_step or len(entries), len(entries))
+        """The last entry after which there was nothing to do on the table."""
+        landscape = referee.history.after(entries[self.in_step - 1]).landscape
+        self._laid: dict[str, Piece] = {piece.id: piece for piece in landscape.pieces}
         """Each piece as it was recorded when the table last agreed with it."""
         self._strays: list[Piece] = []
         self._excused: list[Pair] = []
-        self._reading: Landscape | None = None
+        self._reading: Reading | None = None
         self._glimpsed: dict[str, Piece] = {}
-        self._entries = len(referee.history.entries)
         self._review: tuple[list[Chore], list[Finding]] | None = None
 
-    def see(self, reading: Landscape) -> None:
+    def see(self, reading: Reading) -> None:
         """Take in the table as it is when nothing is in the way."""
         if self._glimpsed or reading != self._reading:
             self._reading, self._glimpsed, self._review = reading, {}, None
@@ -120,11 +125,18 @@ class Follower:
         self._catch_up()
         if self._review is None:
             self._review = self._compared(self._reading) if self._reading else (self._asked_for(), [])
+        if not self._review[0]:
+            self.in_step = self._entries
         return self._review
 
-    def _compared(self, reading: Landscape) -> tuple[list[Chore], list[Finding]]:
+    def _compared(self, reading: Reading) -> tuple[list[Chore], list[Finding]]:
         game, asked = self.referee.game, self._asked_for()
-        pairs = pair_up([*game.landscape.pieces, *(chore.piece for chore in asked if not chore.wanted)], reading.pieces)
+        pairs = pair_up(game.landscape.pieces, reading.pieces)
+        for gone in (chore.piece for chore in asked if not chore.wanted):
+            # Only as it was: a piece that went beyond the pale may already be standing again as a new stance.
+            extras = [pair for pair in pairs if pair.recorded is None and pair.piece.description == gone.description]
+            left = min(extras, key=lambda pair: gap_in(pair.piece, gone), default=None)
+            pairs = [*(pair for pair in pairs if pair is not left), Pair(gone, left.seen if left else None)]
         by_piece = {id(pair.recorded): pair for pair in pairs}
         chores = []
         for chore in asked:
@@ -136,9 +148,15 @@ class Follower:
                 chores.append(replace(chore, seen=self._glimpsed.get(chore.piece.id, pair.seen)))
         explained = {id(chore.piece) for chore in asked}
         odd = [pair for pair in pairs if pair.differs and id(pair.recorded) not in explained]
+        odd = [pair for pair in odd if pair.seen or not _doubted(pair.piece, reading)]
         self._excused = [excuse for excuse in self._excused if any(_excuses(excuse, pair) for pair in odd)]
         findings = [examine(game, pair) for pair in odd if not any(_excuses(excuse, pair) for excuse in self._excused)]
         return chores, sorted(findings, key=lambda finding: finding.act is None)
+
+
+def _doubted(piece: Piece, reading: Reading) -> bool:
+    """Where the camera thinks that a piece may be, the record breaks the tie."""
+    return any(math.dist(piece.centre, (doubt.x, doubt.y)) <= OUT_OF_PLACE_IN for doubt in reading.doubts)
 
 
 def _excuses(excuse: Pair, pair: Pair) -> bool:

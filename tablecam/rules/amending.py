@@ -7,11 +7,13 @@ from tablecam.errors import Refusal
 from tablecam.game.acts import Correct
 from tablecam.game.events import Corrected, Settled
 from tablecam.game.state import Game
-from tablecam.game.terms import Call, RulerCall, ThreadCall
+from tablecam.game.terms import Call, RulerCall, ThreadCall, TouchCall
 from tablecam.landscape import Change
 from tablecam.rules.camps import CloseCall, close_calls_of
 from tablecam.rules.measuring import measure_pieces
 from tablecam.rules.setting_up import check_pieces, rates_for
+from tablecam.rules.shifting import shift
+from tablecam.rules.stances import tight_fit
 from tablecam.rules.triangles import Triangles
 from tablecam.validation import checked
 
@@ -22,7 +24,7 @@ def correct(game: Game, act: Correct) -> Corrected:
     change = Change.of(*(piece.but(sure=True) for piece in act.change.pieces), removed=removed)
     with checked("the correction"):
         landscape = game.landscape.after(change).bare()
-    if game.poll and game.poll.counted and game.poll.polled.pyramid in (*removed, *(p.id for p in change.pyramids)):
+    if game.poll and game.poll.polled.pyramid in (*removed, *(p.id for p in change.pyramids if game.poll.counted)):
         raise Refusal(f"finish or undo the poll on {game.poll.polled.pyramid} before correcting it", 28)
     check_pieces(replace(game, landscape=landscape))
     return Corrected(change=change, backpedalling=rates_for(landscape, act.backpedalling, game.backpedalling))
@@ -38,8 +40,22 @@ def thread_questions(game: Game) -> Iterator[CloseCall]:
         yield from (call for call in calls if call.voter in doubted)
 
 
+def _tried(game: Game, call: TouchCall) -> Settled:
+    pyramid, other = game.landscape.pyramid(call.pyramid), game.landscape.piece(call.other)
+    if pyramid.lying:
+        shaves = shift(game.landscape, pyramid.id, game.backpedalling[pyramid.id], game.calls).shaves
+        close = [shave.other for shave in shaves]
+    else:
+        close = [*(tight_fit(game, pyramid) or (0, []))[1]]
+    if other.id not in close:
+        raise Refusal(f"whether {pyramid.id} touches {other.id} is not a close call", 26)
+    return Settled(call=TouchCall(pyramid=pyramid.id, other=other.id, touches=call.touches))
+
+
 def settle(game: Game, call: Call) -> Settled:
     """Only a call that is within the measuring error can be settled: the map decides the rest."""
+    if isinstance(call, TouchCall):
+        return _tried(game, call)
     landscape, voter = game.landscape, game.landscape.bead(call.voter)
     if isinstance(call, RulerCall):
         pyramid = landscape.pyramid(call.pyramid)

@@ -57,7 +57,10 @@ def close_calls_of(colour: Colour, triangles: Triangles, own: bool = True) -> It
     """The sides that could alter a sway's strength and, with `own`, those that could alter a camp."""
     stronger = triangles.strengths[:, None] > _least_strengths(triangles)
     matters = np.where(triangles.of_colour(colour), own, stronger)
-    triangle, side, voter = np.nonzero(triangles.close_sides & matters[:, None])
+    triangle, voter = np.nonzero(triangles.close & matters)
+    starts = triangles.corners[triangle]
+    nth, side = np.nonzero(triangles.near_lines[starts, np.roll(starts, -1, axis=1), voter[:, None]])
+    triangle, voter = triangle[nth], voter[nth]
     ends = np.sort([triangles.corners[triangle, side], triangles.corners[triangle, (side + 1) % 3]], axis=0)
     for index, start, end in sorted(set(zip(voter.tolist(), *ends.tolist(), strict=True))):
         yield CloseCall(
@@ -83,22 +86,26 @@ def swayable_by(colour: Colour, triangles: Triangles) -> list[Swayable]:
     ]
 
 
-def camps_of(colour: Colour, triangles: Triangles) -> Iterator[Camp]:
+def _camps_of(colour: Colour, triangles: Triangles) -> Iterator[dict[str, object]]:
+    """As fields, since checking them all at once is quicker than making each `Camp`."""
     own = triangles.of_colour(colour)
     ids = [bead.id for bead in compress(triangles.beads, own)]
     members = triangles.inside[:, own]
     held = np.flatnonzero(members.any(1))
-    doubted = members & ~triangles.surely_inside[:, own]
-    for triangle, inside, close in zip(held.tolist(), members[held].tolist(), doubted[held].tolist(), strict=True):
+    doubted = (members & ~triangles.surely_inside[:, own])[held].tolist()
+    corners = np.array([stance.id for stance in triangles.stances], object)[np.sort(triangles.corners[held])].tolist()
+    for cornerstones, inside, close in zip(corners, members[held].tolist(), doubted, strict=True):
         voters, unsure = tuple(compress(ids, inside)), tuple(compress(ids, close))
-        yield Camp(colour=colour, cornerstones=triangles.ids(triangle), voters=voters, close=unsure)
+        yield {"colour": colour, "cornerstones": cornerstones, "voters": voters, "close": unsure}
 
 
 def find_camps(landscape: Landscape, calls: Sequence[Call] = ()) -> Camps:
     """Rule on every triangle of every colour. `calls` are those of a game that were settled by hand."""
     each = [(colour, Triangles.of(landscape, colour, calls)) for colour in POLITICIANS]
-    return Camps(
-        camps=tuple(camp for own in each for camp in camps_of(*own)),
-        swayable=tuple(sway for own in each for sway in swayable_by(*own)),
-        close_calls=tuple(call for own in each for call in close_calls_of(*own)),
+    return Camps.model_validate(
+        {
+            "camps": [camp for own in each for camp in _camps_of(*own)],
+            "swayable": [sway for own in each for sway in swayable_by(*own)],
+            "close_calls": [call for own in each for call in close_calls_of(*own)],
+        }
     )

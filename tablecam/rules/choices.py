@@ -63,8 +63,8 @@ class Choices:
     @cached_property
     def courses(self) -> dict[str, Course]:
         """Where each position's next shift would take it, as the table is now."""
-        landscape = self.game.landscape
-        return {id: course(landscape, landscape.pyramid(id), inches) for id, inches in self.game.backpedalling.items()}
+        landscape, rates = self.game.landscape, self.game.backpedalling
+        return {id: course(landscape, landscape.pyramid(id), rates[id], self.game.calls) for id in rates}
 
     @property
     def may_take_stance(self) -> bool:

@@ -48,7 +48,7 @@ def _shift(game: Game, id: str) -> events.Shifted:
     if mover.id not in game.to_shift:
         raise Refusal(f"{mover.id} has no shift this turn; {game.active} must shift {', '.join(game.to_shift)}", 21)
     inches = game.backpedalling[mover.id]
-    done = shift(game.landscape, mover.id, inches)
+    done = shift(game.landscape, mover.id, inches, game.calls)
     struck = done.course.struck
     # The record is now the truth and the real piece is guided to it, so it has no measuring error (ruling 27).
     ruled = tuple(pyramid.but(error_in=0.0) for pyramid in done.change.pyramids)
@@ -117,7 +117,8 @@ def _follows(game: Game, last: Event, dice: Dice) -> Event | None:
     if game.spent:
         return turns.next_turn(game)
     if poll is None:
-        return events.Passed() if isinstance(last, events.Swayed) and not swaying.attempts(game) else None
+        exhausted = isinstance(last, events.Swayed) and not swaying.attempts(game)
+        return events.Passed() if exhausted and not any(amending.thread_questions(game)) else None
     if game.step is Step.ROLL and not (game.rolls_by_hand and poll.polled.voters):
         return voting.roll(game, {voter.id: dice(poll_die(game, voter.id)) for voter in poll.polled.voters})
     if game.step is not Step.BETWEEN:

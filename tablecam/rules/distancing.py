@@ -1,6 +1,6 @@
 """Voters distance themselves from convictions (ruling 25)."""
 
-from collections.abc import Sequence
+from collections.abc import Container
 
 import numpy as np
 import shapely
@@ -55,24 +55,36 @@ class Crowd:
         """Each voter goes its way until it clears the cause and those who went before, and pushes whom it meets."""
         if not ways:
             return
-        barred = [room.around(cause, self._radius_in)]
-        queue = list(ways)
+        ground, queue, square = room.around(cause, self._radius_in), list(ways), set(ways)
+        settled: dict[int, Polygon] = {}
         for n in queue:
             start = complex(self._places[n])
-            at = room.first_clear(start, ways[n], barred)
-            if self._pinned(at):
-                at = self._free_spot(n, barred[0], queue[queue.index(n) :])
-            self._places[n] = at
-            barred.append(self._around_voter(at))
-            gaps_in = np.abs(self._places - at)
-            for other in np.argsort(gaps_in.round(6), kind="stable").tolist():
-                if gaps_in[other] >= 2 * self._radius_in - TOUCH_IN:
-                    break
+            at = self._clear_of(start, ways[n], ground, settled)
+            if n not in square and abs(at - start) > 2 * self._radius_in:
+                # Going straight on would take it through those who have settled.
+                near = [settled[other] for other in self._within(start, 4 + 2 * self._radius_in) if other in settled]
+                at = room.nearest_free(start, self._heading, self._table, [ground, *near]) or at
+            if self._pinned(at) or any(other in settled for other in self._within(at, 2 * self._radius_in - TOUCH_IN)):
+                at = self._free_spot(n, ground, ways.keys() - settled.keys())
+            self._places[n], settled[n] = at, self._around_voter(at)
+            for other in self._within(at, 2 * self._radius_in - TOUCH_IN):
                 if other not in ways:
-                    ways[other] = (
-                        complex(self._places[other] - at) / gaps_in[other] if gaps_in[other] > 1e-6 else ways[n]
-                    )
+                    away = complex(self._places[other] - at)
+                    ways[other] = away / abs(away) if abs(away) > 1e-6 else ways[n]
                     queue.append(other)
+
+    def _within(self, at: complex, reach_in: float) -> list[int]:
+        """The voters whose centres are that near, nearest first."""
+        gaps_in = np.abs(self._places - at)
+        near = np.flatnonzero(gaps_in < reach_in)
+        return near[np.argsort(gaps_in[near].round(6), kind="stable")].tolist()
+
+    def _clear_of(self, start: complex, way: complex, ground: Polygon, settled: dict[int, Polygon]) -> complex:
+        at, before = start, None
+        while at != before:
+            near = [settled[other] for other in self._within(at, 2 * self._radius_in + TOUCH_IN) if other in settled]
+            at, before = room.first_clear(at, way, [ground, *near]), at
+        return at
 
     def _around_voter(self, at: complex) -> Polygon:
         # Drawn from the heading, so that turning the whole table turns the chords with it.
@@ -86,11 +98,11 @@ class Crowd:
             shapely.distance(room.outline(each), point) < self._radius_in - TOUCH_IN for each in convictions
         )
 
-    def _free_spot(self, n: int, cause: Polygon, leaving: Sequence[int]) -> complex:
+    def _free_spot(self, n: int, cause: Polygon, leaving: Container[int]) -> complex:
         start = complex(self._places[n])
-        for reach_in in (2.0, 8.0, np.inf):
+        for reach_in in (1.0, 2.0, 4.0, 8.0, np.inf):
             convictions = room.near(self._landscape.pyramids, start, reach_in + WIDEST_IN + self._radius_in)
-            voters = np.flatnonzero(np.abs(self._places - start) < reach_in + 2 * self._radius_in).tolist()
+            voters = self._within(start, reach_in + 2 * self._radius_in)
             barred = [cause, *(room.around(room.outline(each), self._radius_in) for each in convictions)]
             barred += [self._around_voter(self._places[other]) for other in voters if other not in leaving]
             spot = room.nearest_free(start, self._heading, self._table, barred)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import shapely
 
 from tablecam.errors import Refusal
+from tablecam.game.terms import Call, TouchCall
 from tablecam.landscape import Change, Landscape, Pyramid
 from tablecam.rules import room
 from tablecam.rules.distancing import Crowd
@@ -13,6 +14,11 @@ from tablecam.rules.distancing import Crowd
 def others(landscape: Landscape, *pyramids: Pyramid) -> list[Pyramid]:
     ids = {pyramid.id for pyramid in pyramids}
     return [other for other in landscape.pyramids if other.id not in ids]
+
+
+def trials(pyramid: Pyramid, calls: Iterable[Call]) -> dict[str, bool]:
+    """Whether a pyramid touches each piece that it has been tried against (ruling 26)."""
+    return {call.other: call.touches for call in calls if isinstance(call, TouchCall) and call.pyramid == pyramid.id}
 
 
 def slid_clear(landscape: Landscape, pyramid: Pyramid, convictions: Iterable[Pyramid]) -> Pyramid:

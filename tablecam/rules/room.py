@@ -121,16 +121,20 @@ def nearest_free(start: complex, heading: complex, allowed: Polygon, barred: Seq
 
 
 def turns_that_fit(
-    pyramid: Pyramid, turns_deg: NDArray[np.float64], others: Sequence[Bead | Pyramid], bead_radius_in: float
+    pyramid: Pyramid,
+    turns_deg: NDArray[np.float64],
+    others: Sequence[Bead | Pyramid],
+    bead_radius_in: float,
+    slack_in: float = 0,
 ) -> NDArray[np.bool_]:
-    """Which turns about its centre leave a pyramid overlapping none of the others."""
+    """Which turns about its centre leave a pyramid overlapping none of the others by more than the slack."""
     centre, fits = place(pyramid), np.ones(len(turns_deg), bool)
     spokes = corners(pyramid) - centre
     longest = np.abs(spokes).max()
     beads = near([other for other in others if isinstance(other, Bead)], centre, longest + bead_radius_in)
     convictions = near([other for other in others if isinstance(other, Pyramid)], centre, longest + WIDEST_IN)
     if beads or convictions:
-        shrunk = spokes * (1 - 2 * TOUCH_IN / longest)
+        shrunk = spokes * (1 - (2 * TOUCH_IN + 2**0.5 * slack_in) / longest)
         shapes = shapely.polygons(xy(centre + shrunk * np.exp(1j * np.radians(turns_deg))[:, None]))
         for bead in beads:
             fits &= shapely.distance(shapes, outline(bead)) >= bead_radius_in

@@ -1,17 +1,19 @@
 """Shifting a position, and what it runs into (rulings 19 and 22 to 25)."""
 
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
 from tablecam.errors import Refusal, TablecamError
-from tablecam.landscape import Change, Landscape, Pyramid, Table
+from tablecam.game.terms import Call
+from tablecam.landscape import Change, Landscape, Pyramid, Table, error_between
 from tablecam.pieces import Point, Posture
 from tablecam.rules import room
 from tablecam.rules.distancing import Crowd
-from tablecam.rules.landing import others, slid_clear
+from tablecam.rules.landing import others, slid_clear, trials
 from tablecam.rules.room import TOUCH_IN
 
 
@@ -36,11 +38,29 @@ class Course:
 
 
 @dataclass(frozen=True)
+class Shave:
+    """A hit or a miss that is too close to call, of another pyramid or with None of the pale."""
+
+    other: str | None
+    hits: bool
+    margin_in: float
+
+    def __str__(self) -> str:
+        what = (
+            ("misses", "hits")[self.hits] + f" {self.other}"
+            if self.other
+            else ("stops short of", "crosses")[self.hits] + " the pale"
+        )
+        return f"Too close to call: by the map it {what}, by {self.margin_in:.3f} in."
+
+
+@dataclass(frozen=True)
 class Shift:
     """A course, and everything that it alters."""
 
     course: Course
     change: Change
+    shaves: tuple[Shave, ...] = ()
 
 
 def travel(position: Pyramid) -> complex:
@@ -53,30 +73,66 @@ def _to_pale_in(table: Table, start: complex, direction: complex) -> float:
     return max(min(((side if way > 0 else 0) - at) / way for at, way, side in ways if abs(way) > 1e-9), 0)
 
 
-def _contact_in(mover: Pyramid, other: Pyramid, most_in: float) -> float | None:
+def _contact_in(mover: Pyramid, other: Pyramid, most_in: float, touches: bool | None) -> float | None:
     """How far the mover goes before it moves into the other. Sliding past it, or away from it, is no contact."""
     start, direction, barred = room.place(mover), travel(mover), room.barred_by(other, mover)
     deeper = shapely.buffer(barred, -room.depth_in(barred, start) - TOUCH_IN, join_style="mitre")
     span = room.crossing(deeper, start, direction) and room.crossing(barred, start, direction)
-    return span[0] if span and span[0] <= most_in + TOUCH_IN / 10 else None
+    if span and span[0] <= most_in + TOUCH_IN / 10:
+        return None if touches is False else span[0]
+    if touches:
+        path = _path(mover, most_in)
+        return float(shapely.line_locate_point(path, shapely.get_point(shapely.shortest_line(path, barred), 0)))
+    return None
 
 
-def course(landscape: Landscape, mover: Pyramid, inches: float) -> Course:
-    """Of pieces that are met at once, the one nearest the middle of the path is struck, and then the left one."""
+def _path(mover: Pyramid, inches: float) -> shapely.LineString:
+    return shapely.linestrings(room.xy([room.place(mover), room.place(mover) + travel(mover) * inches]))
+
+
+def _near_path(landscape: Landscape, mover: Pyramid, inches: float) -> Iterator[tuple[Pyramid, complex]]:
+    """The pyramids that it might meet, each with how far ahead and how far to the left it is."""
     start, direction = room.place(mover), travel(mover)
-    to_pale_in = _to_pale_in(landscape.table, start, direction)
-    most_in, contacts = min(inches, to_pale_in), []
     for other in others(landscape, mover):
         seen = (room.place(other) - start) / direction
-        in_reach = (
-            abs(seen.imag) < 0.5 + room.WIDEST_IN and abs(seen.real - most_in / 2) < most_in / 2 + 2 * room.WIDEST_IN
-        )
-        if in_reach and (gap_in := _contact_in(mover, other, most_in)) is not None:
+        if abs(seen.imag) < 0.75 + room.WIDEST_IN and abs(seen.real - inches / 2) < inches / 2 + 2 * room.WIDEST_IN:
+            yield other, seen
+
+
+def course(landscape: Landscape, mover: Pyramid, inches: float, calls: Sequence[Call] = ()) -> Course:
+    """Of pieces that are met at once, the one nearest the middle of the path is struck, and then the left one."""
+    to_pale_in = _to_pale_in(landscape.table, room.place(mover), travel(mover))
+    most_in, contacts, tried = min(inches, to_pale_in), [], trials(mover, calls)
+    for other, seen in _near_path(landscape, mover, most_in):
+        if (gap_in := _contact_in(mover, other, most_in, tried.get(other.id))) is not None:
             contacts.append(((round(gap_in, 5), round(abs(seen.imag), 5), -seen.imag), gap_in, other))
     if contacts:
         _, gap_in, struck = min(contacts, key=lambda contact: contact[0])
         return Course(mover, gap_in, struck, False)
     return Course(mover, most_in, None, inches > to_pale_in + TOUCH_IN / 10)
+
+
+def close_shaves(landscape: Landscape, run: Course, inches: float, calls: Sequence[Call] = ()) -> Iterator[Shave]:
+    """The hits and misses of a course that are within the measuring error, and not yet settled (ruling 26)."""
+    mover, tried = run.mover, trials(run.mover, calls)
+    for other, _ in _near_path(landscape, mover, run.travelled_in):
+        if (error_in := error_between(mover, other)) and other.id not in tried:
+            barred = room.barred_by(other, mover)
+            if other is run.struck:
+                core = shapely.buffer(barred, -error_in, join_style="mitre")
+                margin_in = error_in - float(shapely.distance(core, _path(mover, inches)))
+            else:
+                margin_in = float(shapely.distance(barred, _path(mover, run.travelled_in)))
+            # A piece that it starts beside, and only leaves, is no near miss.
+            leaves = (
+                other is not run.struck
+                and shapely.distance(barred, shapely.points(mover.centre)) <= margin_in + TOUCH_IN
+            )
+            if margin_in < error_in - TOUCH_IN and not leaves:
+                yield Shave(other.id, other is run.struck, max(margin_in, 0))
+    margin_in = abs(inches - _to_pale_in(landscape.table, room.place(mover), run.direction))
+    if not run.struck and margin_in < mover.error_in:
+        yield Shave(None, run.beyond_pale, margin_in)
 
 
 def _collide(landscape: Landscape, mover: Pyramid, struck: Pyramid) -> list[Pyramid]:
@@ -91,7 +147,7 @@ def _collide(landscape: Landscape, mover: Pyramid, struck: Pyramid) -> list[Pyra
     return [slid_clear(landscape, backed, [struck, *bystanders]), struck]
 
 
-def shift(landscape: Landscape, pyramid: str, inches: float) -> Shift:
+def shift(landscape: Landscape, pyramid: str, inches: float, calls: Sequence[Call] = ()) -> Shift:
     """Slide the position with this id. `landscape.after(result.change)` is the table afterwards."""
     mover = landscape.pyramid(pyramid)
     if not mover.lying:
@@ -100,7 +156,7 @@ def shift(landscape: Landscape, pyramid: str, inches: float) -> Shift:
         raise TablecamError(f"a shift is a number of inches from 0 up, not {inches:g}")
     if inches == 0:
         return Shift(Course(mover, 0, None, False), Change())
-    run = course(landscape, mover, inches)
+    run = course(landscape, mover, inches, calls)
     stopped = room.put(mover, complex(*run.end))
     pyramids = _collide(landscape, stopped, run.struck) if run.struck else [] if run.beyond_pale else [stopped]
     removed = [mover.id] if run.beyond_pale else []
@@ -108,4 +164,6 @@ def shift(landscape: Landscape, pyramid: str, inches: float) -> Shift:
     crowd.step_aside(room.hull(np.r_[room.corners(mover), room.corners(stopped)]), room.place(mover), run.direction)
     for landed in reversed(pyramids) if run.struck else ():
         crowd.get_out_from_under(landed)
-    return Shift(run, Change.of(*pyramids, *crowd.moved, removed=removed))
+    return Shift(
+        run, Change.of(*pyramids, *crowd.moved, removed=removed), tuple(close_shaves(landscape, run, inches, calls))
+    )

@@ -1,23 +1,32 @@
 """New and stronger stances (rulings 3, 16 and 17)."""
 
+from collections.abc import Container
+
 import numpy as np
 import shapely
 
 from tablecam.errors import Refusal
 from tablecam.game.acts import TakeStance
 from tablecam.game.state import Game
-from tablecam.landscape import Landscape, Pyramid
+from tablecam.landscape import Landscape, Pyramid, error_between
 from tablecam.pieces import Posture, Size
 from tablecam.rules import room
+from tablecam.rules.landing import trials
 
 _TURNS_DEG = room.outwards(45, 0.25)
 
 
-def _turned_to_fit(landscape: Landscape, stance: Pyramid, turns_deg: np.ndarray) -> Pyramid | None:
-    """The stance at the first of these turns at which it overlaps nothing."""
-    rest = [piece for piece in room.near(landscape.pieces, room.place(stance), 3) if piece.id != stance.id]
+def _turned_to_fit(
+    landscape: Landscape, stance: Pyramid, turns_deg: np.ndarray, spared: Container[str] = (), slack_in: float = 0
+) -> Pyramid | None:
+    """The stance at the first of these turns at which it overlaps nothing but the `spared`, by more than the slack."""
+    rest = [
+        piece
+        for piece in room.near(landscape.pieces, room.place(stance), 3)
+        if piece.id != stance.id and piece.id not in spared
+    ]
     for some in (turns_deg[:1], turns_deg[1:]):
-        fitting = some[room.turns_that_fit(stance, some, rest, landscape.bead_diameter / 2)]
+        fitting = some[room.turns_that_fit(stance, some, rest, landscape.bead_diameter / 2, slack_in)]
         if len(fitting):
             return stance.but(heading=((stance.heading or 0) + float(fitting[0])) % 360)
     return None
@@ -70,6 +79,25 @@ def room_to_grow(landscape: Landscape, stance: Pyramid) -> Size:
     return next((size for size in larger if _turned_to_fit(landscape, stance.but(size=size), _TURNS_DEG)), stance.size)
 
 
+def _cleared(game: Game, stance: Pyramid) -> set[str]:
+    return {id for id, touches in trials(stance, game.calls).items() if not touches}
+
+
+def tight_fit(game: Game, stance: Pyramid) -> tuple[float, list[str]] | None:
+    """Where the next size lacks room by less than the measuring error: by how much, and who is in its way."""
+    if stance.lying or stance.size is Size.LARGE:
+        return None
+    landscape, grown, spared = game.landscape, stance.but(size=Size(stance.size + 1)), _cleared(game, stance)
+    near = [each for each in room.near(landscape.pieces, room.place(stance), 2) if each.id not in (stance.id, *spared)]
+    error_in = max((error_between(stance, each) for each in near), default=0)
+    for slack_in in np.arange(0, error_in, 0.005).tolist():
+        if fitted := _turned_to_fit(landscape, grown, _TURNS_DEG, spared, slack_in):
+            radius_in = landscape.bead_diameter / 2
+            in_way = [each.id for each in near if not room.turns_that_fit(fitted, _TURNS_DEG[:1], [each], radius_in)[0]]
+            return (slack_in, in_way) if in_way else None
+    return None
+
+
 def stronger(game: Game, stance: Pyramid) -> Pyramid:
     """What would replace a stance, turned as little as it must be."""
     if stance.lying:
@@ -79,6 +107,6 @@ def stronger(game: Game, stance: Pyramid) -> Pyramid:
     size = Size(stance.size + 1)
     if game.platform(stance.colour)[size] <= 0:
         raise Refusal(f"{stance.colour} has no {size.name.lower()} pyramid left on its platform", 17)
-    if grown := _turned_to_fit(game.landscape, stance.but(size=size), _TURNS_DEG):
+    if grown := _turned_to_fit(game.landscape, stance.but(size=size), _TURNS_DEG, _cleared(game, stance)):
         return grown
     raise Refusal(f"there is no room for a {size.name.lower()} pyramid where {stance.id} stands", 17)

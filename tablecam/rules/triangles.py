@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 
 import numpy as np
@@ -17,6 +17,11 @@ Flags = NDArray[np.bool_]
 Lengths = NDArray[np.float64]
 
 
+@cache
+def _threes(count: int) -> NDArray[np.intp]:
+    return np.array(list(combinations(range(count), 3)), np.intp).reshape(-1, 3)
+
+
 @dataclass(frozen=True)
 class Triangles:
     """`corners` (triangles, 3) index `stances`, counter-clockwise. Side k runs from corner k to the next."""
@@ -26,8 +31,10 @@ class Triangles:
     corners: NDArray[np.intp]
     inside: Flags
     """(triangles, voters), by the recorded map."""
-    close_sides: Flags
-    """(triangles, 3, voters): the voter is nearer that side than the measuring error."""
+    close: Flags
+    """(triangles, voters): the voter is nearer some side than the measuring error."""
+    near_lines: Flags
+    """(stances, stances, voters): the same for each line."""
     gaps_in: Lengths
     """(stances, stances, voters): from the voter to the line between two stances."""
     errors_in: Lengths
@@ -57,31 +64,33 @@ class Triangles:
                 lefts[[one, other], [other, one], voter] = (1, -1) if call.left else (-1, 1)
                 errors[[one, other], [other, one], voter] = 0
 
-        corners = np.array(list(combinations(range(len(stances)), 3)), np.intp).reshape(-1, 3)
+        corners = _threes(len(stances))
         first, second, third = corners.T
         turn = (lines[first, third] * lines[first, second].conj()).imag
         real = np.abs(turn) > EXACT_IN
         corners = np.where((turn > 0)[:, None], corners, corners[:, ::-1])[real]
-        following = np.roll(corners, -1, axis=1)
-        inside = (lefts >= -EXACT_IN)[corners, following].all(1)
-        return cls(stances, beads, corners, inside, (gaps < errors)[corners, following], gaps, errors)
+        first, second, third = corners.T
+        on_left, near = lefts >= -EXACT_IN, gaps < errors
+        inside = on_left[first, second] & on_left[second, third] & on_left[third, first]
+        close = near[first, second] | near[second, third] | near[third, first]
+        return cls(stances, beads, corners, inside, close, near, gaps, errors)
 
     @cached_property
-    def strengths(self) -> NDArray[np.intp]:
-        return np.array([stance.size for stance in self.stances], np.intp)[self.corners].sum(1)
+    def strengths(self) -> NDArray[np.int8]:
+        return np.array([stance.size for stance in self.stances], np.int8)[self.corners].sum(1, np.int8)
 
     @cached_property
-    def strongest(self) -> NDArray[np.intp]:
+    def strongest(self) -> NDArray[np.int8]:
         """For each voter, the strength of the strongest triangle round it, or 0."""
         return (self.strengths[:, None] * self.inside).max(0, initial=0)
 
     @cached_property
     def surely_inside(self) -> Flags:
-        return self.inside & ~self.close_sides.any(1)
+        return self.inside & ~self.close
 
     @cached_property
     def perhaps_inside(self) -> Flags:
-        return self.inside | self.close_sides.any(1)
+        return self.inside | self.close
 
     def of_colour(self, colour: Colour) -> Flags:
         """Which voters have this colour."""

@@ -2,6 +2,7 @@
 
 import math
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from tablecam.pieces import DIE_SIDES, Colour
 from tablecam.rules.shifting import course
 from tablecam.rules.triangles import Triangles
 
-Counts = NDArray[np.intp]
+Counts = NDArray[np.signedinteger[Any]]
 
 SWAYS_A_TURN = np.array(
     [np.minimum(np.arange(strength, 0, -1) / DIE_SIDES, 1).cumprod().sum() for strength in range(10)]

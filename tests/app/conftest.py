@@ -11,6 +11,7 @@ def open_app(monkeypatch, tmp_path):
     from app.window.play import screen
 
     monkeypatch.setattr(screen, "STANDBY_PAUSE_S", 0)
+    monkeypatch.setattr(screen, "HANDOVER_S", 0)
     monkeypatch.setattr(exports, "documents", lambda: tmp_path / "documents")
     players = []
 

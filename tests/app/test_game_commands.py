@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from app.cli import main
-from tablecam import Reading
+from tablecam import Reading, simulate
 from tests.tables import bead, position, sit, stance, table
 
 
@@ -82,3 +82,9 @@ def test_export_and_import_move_a_game_and_name_a_bad_file(store, tmp_path, monk
         "already here as game 1",
     ]
     assert [game["id"] for game in lines("games")] == [store.find(1).id]
+
+
+def test_names_reach_a_console_that_cannot_show_them(store):
+    store.add(simulate(["Łucja", "李"], 3))
+    result = CliRunner(charset="cp1252").invoke(main, ["games"], catch_exceptions=False)
+    assert "?ucja" in result.stdout

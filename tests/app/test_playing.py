@@ -235,3 +235,62 @@ def test_the_keys_alone_play_a_poll(sit_down):
     assert player.game.landscape.piece("R1").size == 2
     player.key("u")
     assert player.game.step == "declare"
+
+
+def test_entered_faces_and_changed_votes_survive_a_restart_and_a_ruler_call(sit_down, open_app):
+    close = bead("c", 10 + math.sqrt(3.01**2 - 0.65**2), 10, error_in=0.05)
+    player = sit_down(stance("R1", 10, 10), *BACKERS[:2], close, real_dice=True)
+    player.touch(player.on("R1"))
+    player.press("Strengthen R1", "Voter v0 rolled 5", "Voter v1 rolled 6")
+    player = open_app()
+    player.press("Resume", "Voter c rolled 3", "Voter v0", "Under 3 in", "These are the dice")
+    assert "2 for, 1 against" in player.told
+
+
+def test_a_poll_in_which_only_the_standby_votes_is_shown_first(sit_down):
+    player = sit_down(stance("B1", 10, 10), bead("1", 10.8, 10, "blue"), real_dice=True)
+    player.press("Menu", "Hand over a seat", "Blue", "To the stand-by")
+    player.touch(player.on("B1"))
+    player.press("Topple B1", "Voter 1 rolled 6")
+    assert "1 for, 0 against" in player.told
+    player.press("Accept these votes")
+    assert "Red fails to topple B1, with support +1." in player.told
+
+
+def test_a_polled_voter_that_is_removed_leaves_the_game_playable(sit_down):
+    player = sit_down(stance("B1", 10, 10), *BACKERS, drawn_table=False)
+    player.touch(player.on("B1"))
+    player.press("Topple B1", "Accept these votes")
+    player.screen.on_hold(player.on("v0"))
+    player.press("Not there", "Menu", "Hand over a seat", "To the stand-by")
+    player.wait(lambda: player.game.active == "blue")
+    assert player.game.landscape.piece("B1").lying
+
+
+def test_a_double_tap_does_not_play_the_next_turn(sit_down, monkeypatch):
+    player = sit_down(*red_triangle())
+    monkeypatch.setattr("app.window.play.screen.HANDOVER_S", 60)
+    player.press("Pass", "Pass")
+    assert player.game.turn == 2
+
+
+def test_a_label_picks_its_pyramid_and_undo_says_what_it_took_back(sit_down):
+    player = sit_down(stance("R1", 10, 10))
+    player.touch(player.at(11.9, 10))
+    assert "R1, a small red stance" in player.told
+    player.press("Pass", "Undo")
+    assert "Taken back: Red passes." in player.told
+
+
+def test_a_practice_leaves_the_evenings_game_and_set_up_alone(sit_down):
+    player = sit_down(*red_triangle())
+    player.press(
+        "Menu", "Adjourn", "Practice", "Menu", "Concede", "South concedes", "Rematch", "Menu", "Adjourn", "Resume"
+    )
+    assert (player.screen.referee.number, player.shell.preferences.seats[1].standby) == (1, False)
+
+
+def test_a_near_miss_is_asked_about_before_the_shift(sit_down):
+    player = sit_down(position("R1", 10, 10, 180), stance("B1", 12, 10.57, error_in=0.05), backpedalling={"R1": 4})
+    player.press("It hits")
+    assert "Fells B1 at its next shift." in player.told

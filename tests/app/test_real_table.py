@@ -41,7 +41,10 @@ def test_the_camera_ticks_off_the_beads_to_swap(watched):
     sees()
     player.touch(player.on("1"))
     assert "Swap voter 1 for a red bead" in player.told
-    assert player.screen.loupe.width > 0
+    player.press("Stop swaying")
+    corner = player.screen.loupe.x
+    player.touch(complex(*player.screen.loupe.center))
+    assert (player.screen.loupe.x != corner, player.screen.chosen) == (True, None)
     assert player.screen.loupe.on_table(complex(*player.screen.loupe.center)) == pytest.approx((12, 12), abs=0.01)
     sees(bead("1", 12, 12.1))
     assert ("Swap" in player.told, player.screen.loupe.width) == (False, 0)
@@ -103,3 +106,25 @@ def test_a_doubtful_piece_is_asked_about_until_it_is_confirmed(watched):
     player.press("Yes")
     assert "marked ?" not in player.told
     assert "clear bead 1 is confirmed" in player.told
+
+
+def test_a_phantom_stance_blocks_nothing_and_can_be_dismissed(watched):
+    player, sees = watched(*red_triangle(), *VOTERS)
+    sees(stance("R9", 25, 25, sure=False))
+    assert "There may be a new small red stance" in player.told
+    player.touch(player.on("R1"))
+    assert "Strengthen R1" in player.told
+    player.press("Cancel", "Misread")
+    assert "Take one action" in player.told
+
+
+def test_the_checklist_survives_closing_the_app(watched, open_app):
+    player, _ = watched(*red_triangle(), *VOTERS)
+    player.touch(player.on("1"))
+    player = open_app()
+    player.press("Resume")
+    assert "Swap voter 1 for a red bead" in player.told
+    player.press("That will do")
+    player = open_app()
+    player.press("Resume")
+    assert "Swap" not in player.told

@@ -16,7 +16,9 @@ def test_a_whole_game_from_recorded_pictures_with_a_restart_in_mid_poll(open_app
     ends = {moment: words for moment, words in told.items() if moment.startswith(("After", "Resumed"))}
     assert [moment for moment, words in ends.items() if "On the table" in words] == []
     odd = ["After: A sweet is left on the table", "After: Red moves out of turn"]
-    assert [moment for moment, words in ends.items() if "Put it back" in words] == odd
+    assert [
+        moment for moment, words in ends.items() if "Put it back" in words and "Take this stance" not in words
+    ] == odd, ends["Resumed"]
 
     history = store.load(1)
     assert (history.game.result.ending, history.game.result.winners, history.game.turn) == ("voters", ("red",), 19)

@@ -159,6 +159,17 @@ class Board(StencilView):
     def where(self, landscape: Landscape, pieces: Sequence[Bead | Pyramid]) -> np.ndarray:
         return self.on_screen([middle(landscape, piece) for piece in pieces])
 
+    def labelled(self, at: complex) -> Bead | Pyramid | None:
+        """The piece whose label is at a window point."""
+        assert self.view
+        for piece, drawing in self._pieces.values():
+            for left, top, right, bottom in (box.tolist() for box in drawing.labels):
+                middle_ = complex((left + right) / 2, self.view.size_px[1] - (top + bottom) / 2)
+                off = (at - (middle_ - self._middle) * self._stretch - complex(*self.center)) / abs(self._stretch)
+                if abs(off.real) < (right - left) / 2 and abs(off.imag) < (bottom - top) / 2:
+                    return piece
+        return None
+
     def on_table(self, at: complex) -> Point:
         assert self.view
         plane = self._middle + (at - complex(*self.center)) / self._stretch

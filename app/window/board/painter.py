@@ -38,6 +38,7 @@ class Drawing:
             points, half = on_plane(view, path.pixels).ravel().tolist(), max(path.width_px / 2, 1.3)
             add(paint(path.ink))
             add(Line(points=points, width=half, joint="bevel", cap="none"))
+        self.labels = [tag.box for tag in layout.tags]
         for tag in layout.tags:
             self._tag(tag, round=False)
         for badge in layout.badges:

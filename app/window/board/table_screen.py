@@ -41,7 +41,7 @@ class TableScreen(Screen):
         self.panels.append(self._tools)
         for widget in (self.board, self.loupe, self._tools):
             self.add_widget(widget)
-        self.straightened = True
+        self.straightened, self._loupe_moved = True, False
         self._loupe_on: tuple[Point, float] | None = None
         self._fingers: list[Any] = []
         self._drag: Drag | None = None
@@ -110,13 +110,14 @@ class TableScreen(Screen):
         self.magnify(self._loupe_on)
 
     def magnify(self, view: tuple[Point, float] | None) -> None:
-        """Show so many inches round a spot in the loupe, in the top corner further from it. None hides the loupe."""
+        """Show so many inches round a spot in the loupe, which a tap moves out of the way. None hides it."""
         self._loupe_on, side = view, dp(_LOUPE_DP)
         self.loupe.canvas.after.remove_group("rim")
         if view is None:
             self.loupe.size = (0, 0)
             return
-        on_right = self.board.on_screen([(*view[0], 0)])[0].real > self.board.center_x
+        on_right = bool(self.board.on_screen([(*view[0], 0)])[0].real > self.board.center_x)
+        on_right ^= self._loupe_moved
         self.loupe.size = (side, side)
         self.loupe.pos = (
             self.board.x + dp(8) if on_right else self.board.right - side - dp(8),
@@ -152,6 +153,10 @@ class TableScreen(Screen):
         at, button = complex(*touch.pos), getattr(touch, "button", None)
         if touch.is_mouse_scrolling:
             self.board.slide(at, at, _WHEEL_ZOOM.get(touch.button, 1))
+            return True
+        if self.loupe.width and self.loupe.collide_point(*touch.pos):
+            self._loupe_moved = not self._loupe_moved
+            self.magnify(self._loupe_on)
             return True
         touch.grab(self)
         self._fingers.append(touch)

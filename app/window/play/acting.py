@@ -86,6 +86,7 @@ class Acting(Prompt):
         piece = screen.piece_at(at, self.landscape, self.landscape.pieces, 0) or screen.piece_at(
             at, self.landscape, live, 20
         )
+        piece = piece or board.labelled(at)
         if isinstance(piece, Bead) and piece in lit:
             gaps = np.sort(np.abs(board.where(self.landscape, live) - at))
             if len(gaps) > 1 and gaps[1] - gaps[0] < dp(_TOO_ALIKE_DP):

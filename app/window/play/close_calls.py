@@ -8,10 +8,11 @@ from app.window.kit.parts import Card, Caution, Row
 from app.window.kit.screen import Parts
 from app.window.play.prompt import Prompt
 from tablecam.game.state import Game
-from tablecam.game.terms import Call, RulerCall, ThreadCall
+from tablecam.game.terms import Call, RulerCall, ThreadCall, TouchCall
 from tablecam.pieces import DIE_SIDES
 from tablecam.rules.camps import CloseCall
 from tablecam.rules.measuring import measure
+from tablecam.rules.shifting import Shave
 from tablecam.rules.triangles import Triangles
 
 Settler = Callable[[Call], object]
@@ -53,3 +54,15 @@ def thread_question(prompt: Prompt, close: CloseCall, settle: Settler) -> Card:
     looking = f", looking from {start}," * (words[0] == "Left")
     question = f"Too close to call: by a thread from {start} to {end}{looking} the centre of voter {close.voter} is:"
     return _card(prompt, question, dict(zip(words, calls, strict=True)), settle)
+
+
+def shave_questions(prompt: Prompt, position: str, shaves: Iterable[Shave], settle: Settler) -> Parts:
+    for shave in shaves:
+        if shave.other is None:
+            yield Caution(f"{position}. {shave}", "ruler")
+        else:
+            answers: dict[str, Call] = {
+                words: TouchCall(pyramid=position, other=shave.other, touches=words == "It hits")
+                for words in ("It hits", "It misses")
+            }
+            yield _card(prompt, f"{position}. {shave} A ruler along its path says:", answers, settle)

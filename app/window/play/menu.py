@@ -11,6 +11,7 @@ from app.window.kit.parts import Aside, Row, grid
 from app.window.kit.screen import Parts, Sheet
 from app.window.options import options_sheet, rulings_sheet
 from app.window.talk import Deals, Press
+from tablecam.errors import TablecamError
 from tablecam.game import acts
 from tablecam.game.terms import LONGEST_NAME, Seat
 from tablecam.referee.simulation import names_for
@@ -44,6 +45,8 @@ class _HandOver(_SeatSheet):
     def _hand(self, standby: bool) -> None:
         names = [seat.name for seat in self._screen.game.seats]
         name = names_for(len(names) + 1, names)[-1] if standby else self.name
+        if not name.strip():
+            raise TablecamError("type the new player's name")
         with checked("the name"):
             seat = Seat(colour=self.seat.colour, name=name, standby=standby)
         self.plays(acts.HandOver(seat=seat))

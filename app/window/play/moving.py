@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import cmath
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -13,15 +13,17 @@ from app.window.kit import theme
 from app.window.kit.controls import Button, Square
 from app.window.kit.parts import Aside, Heading, Row, Words
 from app.window.kit.screen import Parts
+from app.window.play.close_calls import shave_questions
 from app.window.play.prompt import Prompt
 from tablecam import marks
 from tablecam.game import acts
 from tablecam.game.telling import counted, signed
+from tablecam.game.terms import Call
 from tablecam.landscape import Landscape, Pyramid
 from tablecam.overlay import Ink, Shape
 from tablecam.pieces import Point
 from tablecam.rules import room, toppling
-from tablecam.rules.shifting import course, shift
+from tablecam.rules.shifting import close_shaves, course, shift
 
 if TYPE_CHECKING:
     from app.window.play.screen import Playing
@@ -30,9 +32,9 @@ _FAR_IN = 1000
 _NUDGE_DEG = 5
 
 
-def fate(landscape: Landscape, position: Pyramid, rate: int) -> str:
+def fate(landscape: Landscape, position: Pyramid, rate: int, calls: Sequence[Call] = ()) -> str:
     """What a position comes to if nothing else moves."""
-    run = course(landscape, position, _FAR_IN)
+    run = course(landscape, position, _FAR_IN, calls)
     shifts = max(math.ceil(run.travelled_in / rate - 1e-6) if run.struck else int(run.travelled_in / rate) + 1, 1)
     when = "at its next shift" if shifts == 1 else f"in {counted(shifts, 'shift')}"
     if run.struck is None:
@@ -52,7 +54,12 @@ class Shifting(Prompt):
         yield from [Aside("The order is yours, and may change what they hit.")] * several
         for id in self.game.to_shift:
             rate = self.game.backpedalling[id]
-            words, detail = f"{id} shifts {rate} in", fate(self.landscape, self.landscape.pyramid(id), rate)
+            shaves = close_shaves(self.landscape, self.choices.courses[id], rate, self.game.calls)
+            yield from shave_questions(self, id, shaves, lambda call: self.screen.play(acts.Settle(call=call)))
+            words, detail = (
+                f"{id} shifts {rate} in",
+                fate(self.landscape, self.landscape.pyramid(id), rate, self.game.calls),
+            )
             yield (
                 Button(words, self.plays(acts.Shift(pyramid=id)), detail=detail)
                 if several
@@ -72,7 +79,7 @@ class Shifting(Prompt):
 
     def over(self) -> Iterator[Shape]:
         id = self.game.to_shift[0]
-        for piece in shift(self.landscape, id, self.game.backpedalling[id]).change.pieces:
+        for piece in shift(self.landscape, id, self.game.backpedalling[id], self.game.calls).change.pieces:
             yield from marks.ghost(self.landscape, piece)
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from app.window.board.table_screen import Drag
 from app.window.fixing import fixes
 from app.window.kit.controls import Button, faces, stepper
-from app.window.kit.parts import Aside, Caution, Heading, Words
+from app.window.kit.parts import Aside, Card, Caution, Heading, Words
 from app.window.kit.screen import Parts
 from app.window.play.close_calls import thread_question
 from app.window.play.prompt import Prompt, percent
@@ -18,13 +18,14 @@ from tablecam.errors import Refusal
 from tablecam.game import acts
 from tablecam.game.state import Step
 from tablecam.game.telling import counted, named, sentence, verb
-from tablecam.game.terms import Call, Purpose, Reach, Vote
+from tablecam.game.terms import Call, Purpose, Reach, TouchCall, Vote
 from tablecam.landscape import Bead, Change, Pyramid
 from tablecam.overlay import Shape
 from tablecam.pieces import DIE_SIDES, POLITICIANS, Point
 from tablecam.rules import room
 from tablecam.rules.amending import thread_questions
 from tablecam.rules.deciding import decide
+from tablecam.rules.stances import tight_fit
 
 if TYPE_CHECKING:
     from app.window.play.screen import Playing
@@ -149,6 +150,16 @@ class PyramidCard(PieceCard):
                 else Caution("Nobody is in range.")
             )
             yield from map(self._poll, [Purpose.ALTER] if self.piece.lying else [Purpose.STRENGTHEN, Purpose.TOPPLE])
+
+            if tight := tight_fit(self.game, self.piece):
+                question = f"Too close to call: the next size lacks room by {tight[0]:.3f} in. Try the piece."
+                yield Card(Caution(question, "ruler"), Button("It fits", partial(self._fits, tight[1])))
+
+    def _fits(self, in_way: list[str]) -> None:
+        for id in in_way:
+            if id in (tight_fit(self.screen.game, self.piece) or (0, []))[1]:
+                self.screen.play(acts.Settle(call=TouchCall(pyramid=self.piece.id, other=id, touches=False)))
+        self.screen.show_piece(self.piece)
 
     def under(self) -> Iterator[Shape]:
         return marks.poll_lines(self.landscape, self.piece, self._in_range)

@@ -56,7 +56,7 @@ class Spot(Prompt):
         yield ring(self.spot, 0, 0.5, QUERY, 1)
 
     def tap(self, at: complex) -> None:
-        self.screen.usual.tap(at)
+        (self.screen.inspect if self is self.screen.usual else self.screen.usual.tap)(at)
 
 
 class Placing(Spot):

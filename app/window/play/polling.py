@@ -79,6 +79,7 @@ class Polling(Prompt):
         assert self.game.poll
         self.poll, self.purpose = self.game.poll, self.game.poll.polled.purpose
         self.pyramid, _ = toppling.polled(self.game)
+        self.names = {voter.id: poll_die(self.game, voter.id) for voter in self.poll.polled.voters}
         self.close_up = self.pyramid.centre
 
     def _heading(self) -> Parts:
@@ -104,15 +105,13 @@ class Rolling(Polling):
 
     def __init__(self, screen: Playing) -> None:
         super().__init__(screen)
-        fallen = {
-            voter.id: screen.referee.history.fallen.get(poll_die(self.game, voter.id))
-            for voter in self.poll.polled.voters
-        }
-        self.faces = {id: face for id, face in fallen.items() if face}
+        fallen = screen.referee.history.fallen | screen.drafts.faces
+        self.faces = {id: fallen[name] for id, name in self.names.items() if name in fallen}
 
     def _enter(self, voter: str, face: int) -> None:
         was_last = voter not in self.faces and len(self.faces) == len(self.poll.polled.voters) - 1
         self.faces[voter] = face
+        self.screen.draft(faces={self.names[id]: entered for id, entered in self.faces.items()})
         if was_last:
             self.screen.play(acts.EnterDice(faces=self.faces))
         else:
@@ -138,13 +137,15 @@ class Voting(Polling):
     def __init__(self, screen: Playing) -> None:
         super().__init__(screen)
         self.votes = dict(self.poll.votes) | {
-            voter.id: voting.obvious_vote(self.game, self.purpose, self.pyramid, colour)
+            voter.id: screen.drafts.votes.get(self.names[voter.id])
+            or voting.obvious_vote(self.game, self.purpose, self.pyramid, colour)
             for colour in self.poll.to_declare
             for voter in self.poll.opinions(colour)
         }
 
     def _change(self, voter: str) -> None:
         self.votes[voter] = _NEXT[self.votes[voter]]
+        self.screen.draft(votes={self.names[id]: vote for id, vote in self.votes.items()})
         self.screen.refresh()
 
     def _ballot(self, voter: Reach) -> Part:

@@ -35,7 +35,7 @@ _MOST_FINDINGS = 3
 class RealTable:
     def __init__(self, screen: Playing) -> None:
         self._screen, self._eye, self._referee = screen, screen.shell.eye, screen.referee
-        self.follower, self.tone = Follower(screen.referee), Tone()
+        self.follower, self.tone = Follower(screen.referee, screen.drafts.in_step), Tone()
         self._picked: str | None = None
         self._focus: list[Point] = []
         self._pictured: tuple[int, bool] | None = None
@@ -60,6 +60,8 @@ class RealTable:
     def keep_up(self) -> None:
         """Point the camera and the tone at the chore in hand, and keep a picture of each turn that is in order."""
         chore, sight, game = self.chore, self._eye.sight, self._referee.game
+        if self.follower.in_step != self._screen.drafts.in_step:
+            self._screen.draft(in_step=self.follower.in_step)
         guided = chore if chore and chore.wanted and not chore.is_swap else None
         if (focus := [guided.piece.centre] if guided else []) != self._focus:
             self._focus = focus
@@ -81,13 +83,13 @@ class RealTable:
         ):
             self._pictured, store, number = moment, self._screen.shell.store, self._referee.number
             entry = len(self._referee.history.entries)
-            self._screen.shell.later(lambda: store.keep_picture(number, entry, table_picture(sight)))
+            self._screen.shell.keep(lambda: store.keep_picture(number, entry, table_picture(sight)))
             self._eye.tell(lambda watcher: watcher.teach(game.landscape))
             self._keep_learned()
 
     def _keep_learned(self) -> None:
         store, number = self._screen.shell.store, self._referee.number
-        self._eye.tell(lambda watcher: store.keep_learned(number, watcher.learned))
+        self._eye.tell(lambda watcher: store.keep_note(number, "learned", watcher.learned))
 
     def misread(self, findings: list[Finding]) -> None:
         if findings:
@@ -121,9 +123,8 @@ class RealTable:
         elif isinstance(act, acts.Shift):
             yield Button(f"Shift {act.pyramid}", partial(screen.play, act), primary=True)
 
-    def findings(self, skipped: acts.Play | None) -> Parts:
-        """`skipped` is an act that the prompt is already offering."""
-        findings = [finding for finding in self.follower.findings if finding.act is None or finding.act != skipped]
+    def findings(self) -> Parts:
+        findings = self.follower.findings
         if len(findings) > _MOST_FINDINGS:
             words = f"The table differs from the record in {len(findings)} places."
             missing = sum(finding.pair.seen is None for finding in findings) > len(findings) / 2

@@ -75,6 +75,10 @@ def news(prompt: Prompt) -> Parts:
         for words, event in told
         if event.kind != "ended"
     ]
+    if isinstance(undone := history.entries[-1].events[0], events.Undone):
+        entry = history.entries[undone.entry - 1]
+        words = next(filter(None, (tell(*step) for step in history.replay([entry]))), "a step of a poll.")
+        yield Aside(f"Taken back: {words}", "undo")
     if lines:
         *earlier, latest = lines[-_MOST_NEWS:]
         yield Card(Words(*latest), (Aside(*line) for line in reversed(earlier)))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import time
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from kivy.clock import Clock
 
@@ -15,6 +16,7 @@ from app.window.kit.parts import Aside, Card, Row, Words
 from app.window.kit.screen import Parts
 from app.window.play.acting import Acting
 from app.window.play.coach import lesson
+from app.window.play.drafts import Drafts
 from app.window.play.menu import menu
 from app.window.play.moving import Aiming, Shifting, Spending
 from app.window.play.pieces import PyramidCard, VoterCard
@@ -39,6 +41,8 @@ if TYPE_CHECKING:
     from app.window.shell import Shell
 
 STANDBY_PAUSE_S = 0.7
+HANDOVER_S = 0.5
+"""Touches this soon after a turn ends were meant for that turn."""
 _LOUPE_IN = 6
 _POLL_IN = 17
 _PROMPTS = {
@@ -59,6 +63,8 @@ class Playing(TableScreen):
     def __init__(self, shell: Shell, referee: Referee, coached: bool, rematch: Action, set_up_camera: Action) -> None:
         super().__init__(shell)
         self.referee, self._coached, self.rematch, self.set_up_camera = referee, coached, rematch, set_up_camera
+        self.drafts = (referee.store and referee.store.note(referee.number, "drafts", Drafts)) or Drafts()
+        self._deaf_until_s = 0.0
         self.real = None if self.game.start.drawn_table else RealTable(self)
         self.chosen: Prompt | None = None
         self.usual = self._usual()
@@ -78,8 +84,21 @@ class Playing(TableScreen):
     def prompt(self) -> Prompt:
         return self.chosen or self.usual
 
+    @property
+    def _standby_moves(self) -> bool:
+        """It waits to declare until people have seen their own poll, or one with a close call in it."""
+        game = self.game
+        if game.step is Step.DECLARE and game.poll and self.referee.standby_is_next:
+            close = game.poll.polled.borderline or any(voter.close for voter in game.poll.polled.voters)
+            return game.seat(game.active).standby and not close
+        return self.referee.standby_is_next
+
+    def draft(self, **changes: object) -> None:
+        self.drafts = self.drafts.model_copy(update=changes)
+        self.shell.keep(partial(self.shell.store.keep_note, self.referee.number, "drafts", self.drafts))
+
     def _usual(self) -> Prompt:
-        if self.referee.standby_is_next:
+        if self._standby_moves:
             return Waiting(self)
         seen = [finding.act for finding in self.real.follower.findings] if self.real else []
         if stance := next((act for act in seen if isinstance(act, acts.TakeStance)), None):
@@ -101,11 +120,13 @@ class Playing(TableScreen):
         """Show the game as it now is, and let the stand-by move if it is next."""
         if changed := self.usual.game is not self.game:
             self.chosen = None
+            if self.usual.game.active is not self.game.active and not self.usual.game.waiting_on.standby:
+                self._deaf_until_s = time.monotonic() + HANDOVER_S
         if changed or self.game.step is Step.ACT:
             self.usual = self._usual()
         if self.real:
             self.real.keep_up()
-        if self.referee.standby_is_next:
+        if self._standby_moves:
             self._standby()
         self._shown = self._state_of_table()
         self.refresh(from_top=changed)
@@ -118,7 +139,7 @@ class Playing(TableScreen):
         """The stand-by waits while a sheet is open, so a failure to save is not met again at once."""
         if self.shell.sheets:
             self._standby()
-        elif self.referee.standby_is_next:
+        elif self._standby_moves:
             self.shell.later(partial(choose, self.game), partial(self._standby_plays, self.game))
 
     def _standby_plays(self, game: Game, act: acts.Play) -> None:
@@ -178,7 +199,7 @@ class Playing(TableScreen):
     def inspect(self, at: complex, spots: bool = True, mending: bool = False) -> bool:
         """Show the card for what is under a finger, if there is one."""
         landscape, spot = self.game.landscape, self.board.on_table(at)
-        if piece := self.piece_at(at, landscape, landscape.pieces, 16):
+        if piece := self.piece_at(at, landscape, landscape.pieces, 16) or self.board.labelled(at):
             self.show_piece(piece, mending)
         elif spots and self.real and self.on_table(spot) and not self.game.result:
             self.choose(Spot(self, spot))
@@ -189,6 +210,9 @@ class Playing(TableScreen):
             self.choose(None)
         else:
             self.shell.open(menu(self))
+
+    def on_touch_down(self, touch: Any) -> bool:
+        return time.monotonic() < self._deaf_until_s or super().on_touch_down(touch)
 
     def on_tap(self, at: complex) -> None:
         self.prompt.tap(at)
@@ -227,7 +251,7 @@ class Playing(TableScreen):
             self.prompt.under(),
             [*real_marks, *self.prompt.over()],
         )
-        if self.real and (chore := self.real.chore):
+        if self.real and (chore := self.real.chore) and self.game.step not in (Step.SWAY, Step.AIM):
             spot = chore.piece.centre
             self.loupe.show(landscape.table, picture)
             self.loupe.lay_pieces(landscape, () if picture else room.near(landscape.pieces, complex(*spot), _LOUPE_IN))
@@ -239,7 +263,7 @@ class Playing(TableScreen):
 
     def body(self) -> Parts:
         prompt = self.prompt
-        table = [*self.real.findings(getattr(self.usual, "act", None)), *self.real.checklist()] if self.real else []
+        table = [*self.real.findings(), *self.real.checklist()] if self.real else []
         yield from camera_status(self.shell) if self.real else ()
         if self.real and not self.shell.eye.is_open:
             yield Aside("No camera is watching. The menu can set one up.", "eye-off-outline")

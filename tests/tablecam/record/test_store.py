@@ -55,8 +55,8 @@ def test_every_acknowledged_entry_survives_200_kills(store, home):
         player = processes.Process(target=play_until_killed, args=(home, seed, said))
         player.start()
         said.close()
-        assert heard.recv() == "playing"
-        time.sleep(rng.uniform(0, 0.03))
+        acknowledged.add(heard.recv())
+        time.sleep(rng.uniform(0, 0.02))
         player.kill()
         player.join()
         with heard, suppress(EOFError):
@@ -68,7 +68,7 @@ def test_every_acknowledged_entry_survives_200_kills(store, home):
     assert all(game.updated == histories[game.number].entries[-1].at for game in store.games())
     with closing(sqlite3.connect(store.path)) as db:
         assert db.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
-    assert len(acknowledged) > 50
+    assert len(acknowledged) >= 200
     assert mid_write > 0
 
 

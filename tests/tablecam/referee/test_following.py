@@ -166,3 +166,18 @@ def test_a_short_pour_points_at_its_clumps():
         check_pour(whole.model_copy(update={"doubts": (Doubt(x=1, y=1),)}), 2).words
         == "40 of 40 voters; check this spot."
     )
+
+
+def test_a_piece_from_beyond_the_pale_is_seen_standing_again():
+    follower = Follower(sit(position("R1", 33, 10, 180), *VOTERS, backpedalling={"R1": 4}))
+    follower.referee.play(acts.Shift(pyramid="R1"))
+    [finding] = look(follower, stance("R9", 15, 15))
+    assert (type(finding.act), follower.chores) == (acts.TakeStance, [])
+
+
+def test_a_piece_that_the_camera_only_doubts_is_not_missing(follower):
+    without = seen(follower.referee.game.landscape, removed=["3"])
+    follower.see(without.model_copy(update={"doubts": (Doubt(x=30.1, y=30),)}))
+    assert not follower.findings
+    follower.see(without)
+    assert [finding.words for finding in follower.findings] == ["Voter 3, a clear bead, is missing."]

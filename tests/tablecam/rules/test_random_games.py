@@ -171,3 +171,11 @@ def test_the_choices_are_exactly_what_is_accepted():
                 accepted = False
             assert accepted == (act in offered)
             assert referee.game == game
+
+
+def test_a_packed_crowd_gives_way_with_nobody_going_far():
+    packed = [bead(f"{x}-{y}", 12 + 0.72 * x, 14.1 + 0.72 * y) for x in range(9) for y in range(9)]
+    crowded = table(position("R1", 10, 17, 180), *packed)
+    after = crowded.after(shift(crowded, "R1", 4).change)
+    check_nothing_overlaps(after)
+    assert 0.6 < max(math.dist(*(each.centre for each in pair)) for pair in zip(packed, after.beads, strict=True)) < 1.5

@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from tablecam import Change, Purpose, Referee, Refusal, Seat, TablecamError, draw_seats, pour, start
+from tablecam import Change, Purpose, Referee, Refusal, Seat, TablecamError, draw_seats, pour, shift, start
 from tablecam.game.acts import (
     AgreeDraw,
     Aim,
@@ -20,9 +20,10 @@ from tablecam.game.acts import (
     Sway,
     TakeStance,
 )
-from tablecam.game.terms import RulerCall, ThreadCall
+from tablecam.game.terms import RulerCall, ThreadCall, TouchCall
 from tablecam.rules.amending import thread_questions
 from tablecam.rules.setting_up import pour_warning
+from tablecam.rules.stances import tight_fit
 from tests.tables import bead, position, red_triangle, sit, stance, table
 
 RED, BLUE = Seat(colour="red", name="North"), Seat(colour="blue", name="South")
@@ -296,3 +297,46 @@ def test_undo_takes_the_standbys_reply_with_it_and_leaves_the_press():
     game.undo()
     assert (game.game.turn, game.game.landscape.pyramids) == (1, ())
     assert [entry.number for entry in game.history.standing] == [1]
+
+
+def test_swaying_does_not_end_over_a_voter_that_is_too_close_to_call():
+    game = sit(*red_triangle(), bead("1", 12, 12, "clear"), bead("2", 15, 9.98, "clear", error_in=0.05))
+    game.play(Sway(voter="1"))
+    assert game.game.step == "sway"
+
+
+def test_a_trial_settles_room_to_grow_that_is_too_close_to_call():
+    game = sit(stance("R1", 10, 10), bead("1", 10.73, 10, error_in=0.05), bead("2", 8, 10))
+    refused(game, CallPoll(purpose="strengthen", pyramid="R1"), 17)
+    assert tight_fit(game.game, game.game.landscape.piece("R1")) == (pytest.approx(0.015), ["1"])
+    refused(game, Settle(call=TouchCall(pyramid="R1", other="2", touches=False)), 26)
+    game.play(Settle(call=TouchCall(pyramid="R1", other="1", touches=False)))
+    poll(game, "strengthen", "R1", red="for")
+    assert (game.game.landscape.piece("R1").size, game.game.calls) == (2, ())
+    assert tight_fit(game.game, game.game.landscape.piece("R1")) is None
+
+
+@pytest.mark.parametrize(("y", "hits"), [(10.5725, False), (10.5525, True)])
+def test_a_trial_settles_a_hit_or_a_miss_that_is_too_close_to_call(y, hits):
+    game = sit(position("R1", 10, 10, 180), stance("B1", 12, y, error_in=0.05), backpedalling={"R1": 4})
+    [shave] = shift(game.game.landscape, "R1", 4).shaves
+    assert (shave.other, shave.hits, shave.margin_in) == ("B1", hits, pytest.approx(0.01, abs=1e-4))
+    game.play(Settle(call=TouchCall(pyramid="R1", other="B1", touches=not hits)))
+    assert game.play(Shift(pyramid="R1")).events[0].struck == (None if hits else "B1")
+
+
+def test_a_plain_hit_a_plain_miss_and_a_neighbour_left_behind_are_no_close_calls():
+    pieces = (
+        stance("B1", 13, 10.3, error_in=0.05),
+        stance("B2", 11.5, 9.3, error_in=0.05),
+        stance("B3", 9, 10, error_in=0.05),
+    )
+    assert shift(table(position("R1", 10, 10, 180), *pieces), "R1", 4).shaves == ()
+    [shave] = shift(table(position("R1", 30.02, 10, 180, error_in=0.05)), "R1", 4).shaves
+    assert str(shave) == "Too close to call: by the map it crosses the pale, by 0.020 in."
+
+
+def test_the_polled_pyramid_cannot_be_removed_in_mid_poll():
+    game = sit(stance("R1", 10, 10), bead("1", 12, 10))
+    game.play(CallPoll(purpose="strengthen", pyramid="R1"))
+    refused(game, Correct(change=Change(removed=("R1",))), 28)
