@@ -10,10 +10,10 @@ from calibration.camera import Floats
 from tablecam.landscape import Bead, Pyramid
 from tablecam.watching.plan import PX_PER_IN, Mask, Plan, ground_of, grown, noise_of, shrunk, strength
 
-_LEAST_CHANGE = 0.04
+_LEAST_CHANGE = 0.022
 STIRRED = 0.3
 """The change under a piece, as a share of the piece's own contrast."""
-TURNED = 0.15
+TURNED = 0.11
 """A pyramid that is turned, or laid down where it stood, covers much the same pixels."""
 GUIDED = 0.05
 _TRANSFORMED = 0.5
@@ -48,8 +48,13 @@ class Stirring:
         if self.elsewhere:
             return top
         sizes = cv2.blur(strength(self._change), (3, 3))
-        allowed = _LEAST_CHANGE + 2 * noise_of(sizes, top) + 0.1 * cv2.blur(strength(self.before.detail), (3, 3))
+        allowed = _LEAST_CHANGE + 2.2 * noise_of(sizes, top) + 0.08 * cv2.blur(strength(self.before.detail), (3, 3))
         return (sizes > allowed) & top
+
+    @cached_property
+    def _near_change(self) -> Mask:
+        """A faint piece may show only by its shadow."""
+        return grown(self.where, 0.25)
 
     @property
     def _usual_upset(self) -> float:
@@ -81,7 +86,7 @@ class Stirring:
 
     def stirred(self, piece: Bead | Pyramid, least: float = STIRRED) -> bool:
         least = STIRRED if self.sweeping else least
-        return bool(self.where[self.now.planner.spot(piece)].any()) and self._upset(piece) > least
+        return bool(self._near_change[self.now.planner.spot(piece)].any()) and self._upset(piece) > least
 
     def stands_out(self, piece: Bead | Pyramid) -> bool:
         """Whether a spot has changed more than the rest, as it must have for a doubtful reading to be believed."""

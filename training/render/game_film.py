@@ -19,7 +19,8 @@ from training.render.filming import FRAMES_A_SECOND, Arm, Filming, Still
 from training.render.game_script import POUR, SCRIPT, Answer, begin, enter
 from training.render.visits import SIZE_PX, Setting, visits
 
-SEED = 42
+SEED = 35
+VISITS_SEED = 42
 _BEARINGS_DEG = (70, 250, 160, 290, 20)
 _HOLD_S = 1.2
 
@@ -66,7 +67,7 @@ def main(folder: Path) -> None:
     write_video(folder / "game.mp4", (pixels for pixels, _ in _film(stills, ends_s)), FRAMES_A_SECOND, 20)
     (folder / "game.json").write_text(json.dumps({"scenes_end_s": ends_s}) + "\n", encoding="utf-8")
     write_video(folder / "on-its-side.mov", [stills[1].pixels] * 6, FRAMES_A_SECOND, 20, "libx265", turn_deg=90)
-    save_stills(folder / "visits.mp4", list(visits(SEED, easy=True)))
+    save_stills(folder / "visits.mp4", list(visits(VISITS_SEED, easy=True)))
 
 
 if __name__ == "__main__":

@@ -66,10 +66,10 @@ def _scattered(rng: np.random.Generator, table: TableSize, beads: int, pyramids:
 
 
 def visits(seed: int, easy: bool = False) -> Iterator[Still]:
-    """An `easy` table, for tests, has no beads that touch and is seen from a helpful height."""
+    """An `easy` table, for tests, is 30 in square, has no beads that touch and is seen from a helpful height."""
     elevations_deg, gap_in = ((58, 66), 1.15) if easy else ((50, 85), 0.72)
     rng = np.random.default_rng([seed, 2])
-    table = TableSize(*[(30, 30), (34, 34), (36, 24)][seed % 3])
+    table = TableSize(*[(30, 30), (34, 34), (36, 24)][0 if easy else seed % 3])
     places, (ours, theirs) = _scattered(rng, table, 40, 6, gap_in), (POLITICIANS[n] for n in rng.permutation(4)[:2])
     colours = [ours, theirs, Colour.CLEAR, Colour.CLEAR, Colour.CLEAR] * 8
     beads = [Bead(id=str(n + 1), x=x, y=y, colour=colours[n]) for n, (x, y) in enumerate(places[:40])]

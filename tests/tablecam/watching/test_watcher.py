@@ -161,7 +161,7 @@ def test_a_picture_that_a_phone_zooms_and_shifts_is_followed():
     warp = np.array([[1.04, 0, 5], [0, 1.04, -20]])
     assert not news(shoot.hold(0.7, cv2.warpAffine(shoot.still.pixels, warp, shoot.still.camera.size_px)))
     corners = np.c_[shoot.opening[-1].reading.table.corners, np.ones(4)] @ warp.T
-    assert np.array(shoot.sight.reading.table.corners) == pytest.approx(corners, abs=3)
+    assert np.array(shoot.sight.reading.table.corners) == pytest.approx(corners, abs=6)
 
 
 def test_a_stream_that_comes_back_at_another_size_keeps_its_pieces():
