@@ -11,7 +11,7 @@ from tablecam.landscape import Landscape
 from tablecam.reading import Doubt
 from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import read_patch
-from tablecam.watching.matching import SAME_PLACE_IN, Either, any_near, centres_of
+from tablecam.watching.matching import SAME_PLACE_IN, Either, any_near, centres_of, pair_up, same_name
 from tablecam.watching.plan import Mask, Planner, grown
 
 _REACH_IN = 1.5
@@ -51,6 +51,17 @@ class Patches:
                 for piece in self._read(spot + offset + 1.25 * _SQUARE)[0]:
                     if any_near(piece, spot, 1) and not any_near(piece, centres_of(self.pieces), _APART_IN):
                         self.pieces.append(piece.model_copy(update={"sure": False}))
+
+    def confirm(self, pyramids: Sequence[Either]) -> None:
+        """Put new pyramids to a vote of three looks. One that is read in two ways is not sure."""
+        for first in pyramids if len(pyramids) <= _MOST_PATCHES // 2 else ():
+            looks = [first]
+            for offset in _SECOND_LOOKS_IN:
+                seen = self._read(np.add(first.centre, offset) + 1.25 * _SQUARE)[0]
+                looks += [again for _, again in pair_up([first], seen)[0]]
+            best = max(looks, key=lambda look: sum(same_name(look, other) for other in looks))
+            agreed = all(same_name(best, look) for look in looks)
+            self.pieces[self.pieces.index(first)] = best.model_copy(update={"sure": best.sure and agreed})
 
     def take_in(self, thing: Either | Doubt) -> bool:
         """Whether this spot was read."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from tablecam.errors import TablecamError
-from tablecam.landscape import Bead, Change, Landscape
+from tablecam.landscape import Bead, Change, Landscape, Pyramid
 from tablecam.pieces import Point
 from tablecam.reading import Doubt, Reading
 from tablecam.vision.photo import Photo
@@ -57,6 +57,8 @@ class Scene:
         missing = [piece for piece in pair_up(self.ledger.visible, patches.pieces)[1] if stirring.stirred(piece)]
         doubted = [np.array([doubt.x, doubt.y]) for doubt in patches.doubts]
         patches.look_again([*stirring.unexplained([*known.pieces, *patches.pieces]), *centres_of(missing), *doubted])
+        unknown = pair_up(patches.pieces, known.pyramids, alike=same_name)[1]
+        patches.confirm([piece for piece in unknown if isinstance(piece, Pyramid)])
         return self._enter(Look(patches.pieces, patches.doubts, stirring, patches.take_in), covers)
 
     def read_scan(self, new: Scan) -> bool:

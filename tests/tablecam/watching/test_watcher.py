@@ -1,9 +1,11 @@
-from itertools import pairwise
+from dataclasses import replace
+from itertools import count, pairwise
 
 import cv2
 import numpy as np
 import pytest
 
+from tablecam.pieces import Size
 from tablecam.vision.photo import Photo
 from tablecam.watching import patches, vigil
 from tablecam.watching.sight import View
@@ -182,8 +184,8 @@ def test_only_what_changed_is_read_again(monkeypatch):
     shoot.hold(2.5)
     assert extents_in == []
     shoot.cut_to("sway")
-    assert len(extents_in) == 1
-    assert extents_in[0] < 6
+    assert 0 < len(extents_in) <= 3
+    assert max(extents_in) < 7
 
 
 def test_a_piece_in_focus_is_measured_with_a_hand_beside_it():
@@ -250,3 +252,17 @@ def test_a_move_too_small_to_be_news_counts_for_a_piece_that_is_being_guided(gui
     shoot.reach("stance")
     shoot.hold(0.9, pixels)
     assert (shoot.sight.reading.piece(stance.id).centre != stance.centre) == guided
+
+
+def test_a_new_pyramid_that_one_look_misreads_is_outvoted_and_not_sure(monkeypatch):
+    shoot, read_patch, calls = Shoot("pour"), patches.read_patch, count()
+
+    def wrong_at_first(*job):
+        listing = read_patch(*job)
+        wrong = tuple(pyramid.but(size=Size.LARGE) for pyramid in listing.pyramids)
+        return listing if next(calls) else replace(listing, pyramids=wrong)
+
+    monkeypatch.setattr(patches, "read_patch", wrong_at_first)
+    shoot.cut_to("stance")
+    stance = shoot.piece_at(shoot.still.spot)
+    assert (stance.size, stance.sure) == (Size.SMALL, False)
