@@ -4,8 +4,10 @@ import base64
 import io
 import math
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from PIL import Image
 
@@ -46,14 +48,20 @@ def _within(jpeg: bytes, share: int) -> bytes:
     return jpeg
 
 
+def _address(jpeg: bytes, share: int) -> str | None:
+    with suppress(OSError, Image.DecompressionBombError):
+        return f"data:image/jpeg;base64,{base64.b64encode(_within(jpeg, share)).decode()}"
+    return None
+
+
 def shots(photos: Mapping[int, bytes], frames: Sequence[Game]) -> list[Shot]:
     """From JPEG files by frame, in order. A damaged one is left out, and its turn has the map alone."""
     share, found = max(BUDGET_BYTES // max(len(photos), 1), LEAST_SHARE_BYTES), list[Shot]()
+    with ThreadPoolExecutor() as pool:
+        addresses = dict(zip(photos, pool.map(partial(_address, share=share), photos.values()), strict=True))
     for frame, game in enumerate(frames):
         if frame in photos:
-            with suppress(OSError, Image.DecompressionBombError):
-                encoded = base64.b64encode(_within(photos[frame], share)).decode()
-                found.append(Shot(f"data:image/jpeg;base64,{encoded}", frame, frame))
+            found += [Shot(address, frame, frame)] if (address := addresses[frame]) else []
         elif found and found[-1].last == frame - 1 and game.landscape == frames[frame - 1].landscape:
             found[-1].last = frame
     return found
