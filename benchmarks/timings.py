@@ -46,7 +46,7 @@ def _best(work: Work) -> str:
 
 def _jobs(times: int, folder: Path) -> Iterator[Job]:
     from app.window import routes
-    from app.window.measuring import Measuring
+    from app.window.measuring.screen import Measuring
     from app.window.past import PastGames, Replay
     from app.window.standings import Standings
     from benchmarks.taps import opened, showing
@@ -94,7 +94,12 @@ def _jobs(times: int, folder: Path) -> Iterator[Job]:
             command("poll", saved, "--pyramid", "B3"),
             partial(screen.on_tap, at),
         )
-        yield "camps", partial(tablecam.find_camps, reading), command("camps", saved), screen.sets("shown", None)
+        yield (
+            "camps",
+            partial(tablecam.find_camps, reading),
+            command("camps", saved),
+            showing(shell, lambda: Measuring(shell, str(saved))),
+        )
         yield (
             "shift",
             partial(tablecam.shift, reading, "R1", 6),

@@ -34,6 +34,9 @@ class Table(Value):
     assumed: bool = False
     """Nobody gave the size, so it is that of a card table."""
 
+    def holds(self, spot: Point) -> bool:
+        return 0 <= spot[0] <= self.width and 0 <= spot[1] <= self.depth
+
 
 class Piece(Value):
     """A distance between two pieces is right, 95 times in 100, to within the hypotenuse of their `error_in`."""

@@ -6,13 +6,12 @@ from functools import partial
 from kivy.graphics import Line, Triangle
 from kivy.metrics import dp
 
-from app.sources import SAMPLE
 from app.window import routes
 from app.window.kit import theme
 from app.window.kit.controls import Button
 from app.window.kit.parts import Caution, Part, Row
 from app.window.kit.screen import Parts, Screen
-from app.window.measuring import Measuring
+from app.window.measuring.screen import Measuring, just_measure
 from app.window.options import options_sheet, rulings_sheet
 from app.window.past import PastGames, players_of
 from app.window.standings import Standings
@@ -91,7 +90,7 @@ class Home(Screen):
             ),
             (
                 "Just measure",
-                lambda: shell.go(Measuring(shell, SAMPLE)),
+                partial(just_measure, shell),
                 "ruler",
                 "Distances and polls, with no game running.",
             ),

@@ -18,7 +18,7 @@ def run(file: str | None = None, table: TableSize | None = None, corners: list[P
     from kivy.core.window import Window
 
     from app.window.home import Home
-    from app.window.measuring import Measuring
+    from app.window.measuring.screen import Measuring
     from app.window.shell import LOG_NAME, Shell
 
     shell = Shell(Home)

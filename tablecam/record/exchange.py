@@ -40,7 +40,8 @@ class GameFile(Value):
 def export_game(store: Store, game: int | str | None = None) -> str:
     """The text of the file, with one entry a line. `game` is a number or an id; the default is the latest."""
     listed = store.find(game)
-    entries, pictures = store.load(listed.number).entries, store.pictures(listed.number)
+    # Pictures first, so that none can be of an entry that another program adds meanwhile.
+    pictures, entries = store.pictures(listed.number), store.load(listed.number).entries
     file = GameFile(
         format="tablecam game", version=VERSION, id=UUID(listed.id), entries=tuple(entries), pictures=pictures
     )

@@ -8,9 +8,9 @@ def open_app(monkeypatch, tmp_path):
     """Opens the app, having closed the one before."""
     from tests.player import Player  # isort: skip
     from app.window import exports
-    from app.window.play import screen
+    from app.window.play import screen, standby_seat
 
-    monkeypatch.setattr(screen, "STANDBY_PAUSE_S", 0)
+    monkeypatch.setattr(standby_seat, "PAUSE_S", 0)
     monkeypatch.setattr(screen, "HANDOVER_S", 0)
     monkeypatch.setattr(exports, "documents", lambda: tmp_path / "documents")
     players = []

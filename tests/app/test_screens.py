@@ -7,13 +7,13 @@ from functools import partial
 import pytest
 
 from app.sources import SAMPLE
-from tablecam import Referee, simulate
+from tablecam import Reading, Referee, simulate
 from tests.tables import bead, red_triangle, sit, stance, table
 
 
 @pytest.fixture
 def measure(open_app):
-    from app.window.measuring import Measuring
+    from app.window.measuring.screen import Measuring
 
     return lambda file: open_app(partial(Measuring, file=str(file)))
 
@@ -179,3 +179,10 @@ def test_the_app_shows_every_ruling(open_app):
     assert "That is not a collision." in player.told
     assert list(rulings()) == list(range(1, 29))
     assert all(paragraphs and ">>>" not in "".join(paragraphs) for _, paragraphs in rulings().values())
+
+
+def test_a_corrected_photo_is_kept_as_a_case(measure, home):
+    player = measure(SAMPLE)
+    player.screen.on_hold(player.on("12", player.screen.reading))
+    player.press("It is blue", "Keep as a case")
+    assert Reading.load(home / "cases/case-0001.json").piece("12").colour == "blue"

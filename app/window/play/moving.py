@@ -51,7 +51,8 @@ class Shifting(Prompt):
     def body(self) -> Parts:
         several = len(self.game.to_shift) > 1
         yield Heading(f"First, shift your position{'s' * several}", "arrow-right-bold-outline")
-        yield from [Aside("The order is yours, and may change what they hit.")] * several
+        if several:
+            yield Aside("The order is yours, and may change what they hit.")
         for id in self.game.to_shift:
             rate = self.game.backpedalling[id]
             shaves = close_shaves(self.landscape, self.choices.courses[id], rate, self.game.calls)

@@ -72,7 +72,7 @@ class PieceCard(Prompt):
     def drag_from(self, at: complex) -> Drag | None:
         def drag(spot: Point, ended: bool) -> None:
             self._dragged = room.put(self.piece, complex(*spot)).but(error_in=0.2)
-            if ended and self.screen.on_table(spot):
+            if ended and self.landscape.table.holds(spot):
                 self.screen.amend(Change.of(self._dragged))
             else:
                 self.screen.draw_table()

@@ -67,7 +67,7 @@ class Placing(Spot):
     @classmethod
     def at(cls, screen: Playing, spot: Point) -> Prompt | None:
         """At the nearest place to a finger where a stance fits."""
-        if not screen.on_table(spot):
+        if not screen.game.landscape.table.holds(spot):
             return None
         try:
             return cls(screen, stances.nearest_room(screen.game, TakeStance(x=spot[0], y=spot[1])))

@@ -19,7 +19,7 @@ from tablecam import marks
 from tablecam.game import acts
 from tablecam.game.dice import poll_die
 from tablecam.game.state import Game, Step
-from tablecam.game.telling import counted, sentence, signed, verb
+from tablecam.game.telling import counted, length, sentence, signed, verb
 from tablecam.game.terms import Purpose, Reach, Vote
 from tablecam.overlay import DARK, Shape
 from tablecam.pieces import DIE_SIDES
@@ -34,8 +34,9 @@ _EFFECTS = {Vote.FOR: "Faster, left", Vote.AGAINST: "Slower, right", Vote.NEUTRA
 _NEXT = {Vote.FOR: Vote.AGAINST, Vote.AGAINST: Vote.NEUTRAL, Vote.NEUTRAL: Vote.FOR}
 
 
-def needs(voter: Reach) -> str:
-    return f"needs {voter.needs}+" if voter.up_to == DIE_SIDES else f"needs {voter.up_to} or less"
+def facts(voter: Reach, metric: bool) -> str:
+    needs = f"{voter.needs}+" if voter.up_to == DIE_SIDES else f"{voter.up_to} or less"
+    return f"{length(voter.distance, metric)}, needs {needs}"
 
 
 class Ballot(Button):
@@ -90,7 +91,7 @@ class Polling(Prompt):
         yield from (thread_question(self, call, settle) for call in thread_questions(self.game) if call.voter in held)
 
     def _facts(self, voter: Reach) -> str:
-        return f"{self.length(voter.distance)}, {needs(voter)}"
+        return facts(voter, self.shell.preferences.metric)
 
     def under(self) -> Iterator[Shape]:
         held = self.poll.rolled.opinions if self.poll.rolled else ()

@@ -10,7 +10,6 @@ from app.window.board.table_screen import Drag
 from app.window.kit.controls import Action
 from app.window.kit.screen import Parts
 from tablecam.game.acts import Act
-from tablecam.game.telling import length
 from tablecam.overlay import Shape
 from tablecam.pieces import Point
 
@@ -57,6 +56,3 @@ class Prompt:
 
     def plays(self, *acts: Act) -> Action:
         return partial(self.screen.play, *acts)
-
-    def length(self, inches: float) -> str:
-        return length(inches, self.shell.preferences.metric)

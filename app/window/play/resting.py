@@ -8,7 +8,7 @@ from app.window.kit import theme
 from app.window.kit.controls import Button
 from app.window.kit.parts import Aside, Card, Heading, Row, Title, Words
 from app.window.kit.screen import Parts
-from app.window.play.polling import Ballot, needs, ruler_cards
+from app.window.play.polling import Ballot, facts, ruler_cards
 from app.window.play.prompt import Prompt
 from tablecam import marks
 from tablecam.game import acts, events
@@ -59,7 +59,7 @@ def _unheard_poll(prompt: Prompt) -> Parts:
 
         yield from ruler_cards(prompt, game, settle)
         for voter in polled.voters:
-            yield Ballot(voter, dice[voter.id], f"{prompt.length(voter.distance)}, {needs(voter)}", "No opinion", None)
+            yield Ballot(voter, dice[voter.id], facts(voter, prompt.shell.preferences.metric), "No opinion", None)
 
 
 def news(prompt: Prompt) -> Parts:

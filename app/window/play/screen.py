@@ -6,8 +6,6 @@ import time
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from kivy.clock import Clock
-
 from app.window.board.table_screen import Drag, TableScreen
 from app.window.camera_status import camera_status, offer
 from app.window.kit import theme
@@ -26,6 +24,7 @@ from app.window.play.prompt import Prompt
 from app.window.play.real_table import RealTable
 from app.window.play.resting import Over, Waiting, news
 from app.window.play.scoreboard import scoreboard, win_warnings
+from app.window.play.standby_seat import StandbySeat
 from tablecam import marks
 from tablecam.game import acts
 from tablecam.game.state import Game, Step
@@ -35,12 +34,10 @@ from tablecam.pieces import DIE_SIDES, Colour, Point
 from tablecam.referee.referee import Referee
 from tablecam.rules import room
 from tablecam.rules.amending import thread_questions
-from tablecam.standby.choosing import choose
 
 if TYPE_CHECKING:
     from app.window.shell import Shell
 
-STANDBY_PAUSE_S = 0.7
 HANDOVER_S = 0.5
 """Touches this soon after a turn ends were meant for that turn."""
 _LOUPE_IN = 6
@@ -65,10 +62,10 @@ class Playing(TableScreen):
         self.referee, self._coached, self.rematch, self.set_up_camera = referee, coached, rematch, set_up_camera
         self.drafts = (referee.store and referee.store.note(referee.number, "drafts", Drafts)) or Drafts()
         self._deaf_until_s = 0.0
+        self._standby = StandbySeat(shell, referee, self.moved_on)
         self.real = None if self.game.start.drawn_table else RealTable(self)
         self.chosen: Prompt | None = None
         self.usual = self._usual()
-        self._standby = Clock.create_trigger(self._think, STANDBY_PAUSE_S)
         self._shown: object = None
         self._close_up: Point | None = None
 
@@ -84,21 +81,12 @@ class Playing(TableScreen):
     def prompt(self) -> Prompt:
         return self.chosen or self.usual
 
-    @property
-    def _standby_moves(self) -> bool:
-        """It waits to declare until people have seen their own poll, or one with a close call in it."""
-        game = self.game
-        if game.step is Step.DECLARE and game.poll and self.referee.standby_is_next:
-            close = game.poll.polled.borderline or any(voter.close for voter in game.poll.polled.voters)
-            return game.seat(game.active).standby and not close
-        return self.referee.standby_is_next
-
     def draft(self, **changes: object) -> None:
         self.drafts = self.drafts.model_copy(update=changes)
         self.shell.keep(partial(self.shell.store.keep_note, self.referee.number, "drafts", self.drafts))
 
     def _usual(self) -> Prompt:
-        if self._standby_moves:
+        if self._standby.is_next:
             return Waiting(self)
         seen = [finding.act for finding in self.real.follower.findings] if self.real else []
         if stance := next((act for act in seen if isinstance(act, acts.TakeStance)), None):
@@ -112,7 +100,7 @@ class Playing(TableScreen):
         self.moved_on()
 
     def leave(self) -> None:
-        self._standby.cancel()
+        self._standby.stop()
         if self.real:
             self.real.tone.guide(None)
 
@@ -126,26 +114,13 @@ class Playing(TableScreen):
             self.usual = self._usual()
         if self.real:
             self.real.keep_up()
-        if self._standby_moves:
-            self._standby()
+        self._standby.wake()
         self._shown = self._state_of_table()
         self.refresh(from_top=changed)
 
     def recover(self) -> None:
         self.chosen = None
         self.moved_on()
-
-    def _think(self, _: float) -> None:
-        """The stand-by waits while a sheet is open, so a failure to save is not met again at once."""
-        if self.shell.sheets:
-            self._standby()
-        elif self._standby_moves:
-            self.shell.later(partial(choose, self.game), partial(self._standby_plays, self.game))
-
-    def _standby_plays(self, game: Game, act: acts.Play) -> None:
-        if game is self.game:
-            self.referee.play(act, by_standby=True)
-            self.moved_on()
 
     def _state_of_table(self) -> object:
         sight, follower = self.shell.eye.sight, self.real.follower if self.real else None
@@ -193,15 +168,12 @@ class Playing(TableScreen):
     def show_piece(self, piece: Bead | Pyramid, mending: bool = False) -> None:
         self.choose((VoterCard if isinstance(piece, Bead) else PyramidCard)(self, piece, mending))
 
-    def on_table(self, spot: Point) -> bool:
-        return 0 <= spot[0] <= self.game.landscape.table.width and 0 <= spot[1] <= self.game.landscape.table.depth
-
     def inspect(self, at: complex, spots: bool = True, mending: bool = False) -> bool:
         """Show the card for what is under a finger, if there is one."""
         landscape, spot = self.game.landscape, self.board.on_table(at)
         if piece := self.piece_at(at, landscape, landscape.pieces, 16) or self.board.labelled(at):
             self.show_piece(piece, mending)
-        elif spots and self.real and self.on_table(spot) and not self.game.result:
+        elif spots and self.real and landscape.table.holds(spot) and not self.game.result:
             self.choose(Spot(self, spot))
         return bool(piece)
 
@@ -246,11 +218,8 @@ class Playing(TableScreen):
             self._close_up = self.usual.close_up
             self.board.close_in(self._close_up, _POLL_IN) if self._close_up else self.board.fit()
         self.board.lay_pieces(landscape)
-        self.board.mark(
-            [*[pale(landscape.table)] * bool(picture), *marks.standing(self.referee.choices)],
-            self.prompt.under(),
-            [*real_marks, *self.prompt.over()],
-        )
+        standing = [*([pale(landscape.table)] if picture else ()), *marks.standing(self.referee.choices)]
+        self.board.mark(standing, self.prompt.under(), [*real_marks, *self.prompt.over()])
         if self.real and (chore := self.real.chore) and self.game.step not in (Step.SWAY, Step.AIM):
             spot = chore.piece.centre
             self.loupe.show(landscape.table, picture)

@@ -69,8 +69,8 @@ class PourStep(TableScreen):
 
     def on_tap(self, at: complex) -> None:
         if not self._poured and (landscape := self.landscape):
-            x, y = spot = self.board.on_table(at)
-            on_table = 0 <= x <= landscape.table.width and 0 <= y <= landscape.table.depth
+            spot = self.board.on_table(at)
+            on_table = landscape.table.holds(spot)
             self.picked = self.piece_at(at, landscape, landscape.pieces, 8) or (spot if on_table else None)
             self.refresh(from_top=True)
 
