@@ -67,3 +67,7 @@ class Shoot:
 
 def news(sights):
     return [sight for sight in sights if sight.changed]
+
+
+def by_id(reading):
+    return {piece.id: (piece.description, piece.centre) for piece in reading.pieces}

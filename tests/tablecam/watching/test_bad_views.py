@@ -1,0 +1,78 @@
+import cv2
+import numpy as np
+import pytest
+
+from tablecam.watching.sight import View
+from tablecam.watching.watcher import Watcher
+from tests.films.visits import TABLE, Shoot, by_id, news, stills
+
+
+def test_darkness_is_named_and_what_changed_in_it_is_read_afterwards():
+    shoot = Shoot("pour")
+    shoot.hold(0.5, shoot.still.pixels // 14)
+    assert (shoot.sight.view, shoot.sight.reading) == (View.DARK, shoot.opening[-1].reading)
+    assert len(news(shoot.hold(0.9, stills()["stance"].pixels // 2))) == 1
+
+
+def test_a_view_that_never_stops_flickering_is_still_read():
+    shoot = Shoot("pour")
+
+    def flickering():
+        for number in range(32):
+            pixels = stills()["stance"].pixels.copy()
+            column, row = shoot.still.camera.project(np.array([2, 15, 0])).astype(int)
+            pixels[row : row + 40, column : column + 4] = number * 97 % 255
+            yield shoot.filming.frame(pixels)
+
+    assert len(news(shoot.show(flickering()))) == 1
+
+
+def test_a_camera_that_sags_is_followed():
+    shoot = Shoot("pour")
+    pixels, size = shoot.still.pixels, shoot.still.camera.size_px
+    sagging = (cv2.warpAffine(pixels, np.array([[1, 0, 0], [0, 1, step / 10]]), size) for step in range(61))
+    assert not news(shoot.show(map(shoot.filming.frame, sagging)))
+    moved_px = np.subtract(shoot.sight.reading.table.corners, shoot.opening[-1].reading.table.corners)
+    assert moved_px.mean(0) == pytest.approx((0, 6), abs=1.5)
+
+
+def test_a_piece_that_a_knock_puts_out_of_the_picture_is_hidden():
+    shoot = Shoot("pour")
+    whole, pixels = shoot.sight.reading, shoot.still.pixels
+    rows = round(max(piece.pixel[1] for piece in whole.pieces)) + 18
+    shoot.watcher = Watcher(TABLE, whole.table.corners)
+    lowest = max(shoot.hold(0.6, pixels[:rows])[-1].reading.pieces, key=lambda piece: piece.pixel[1])
+    assert not news(shoot.hold(0.7, np.roll(pixels, 28, axis=0)[:rows]))
+    assert (shoot.sight.view, lowest.id in shoot.sight.hidden) == (View.CLEAR, True)
+    assert not news(shoot.hold(0.7, pixels[:rows]))
+    assert (shoot.sight.view, shoot.sight.hidden) == (View.CLEAR, set())
+
+
+def test_a_picture_that_a_phone_zooms_and_shifts_is_followed():
+    shoot = Shoot("pour")
+    warp = np.array([[1.04, 0, 5], [0, 1.04, -20]])
+    assert not news(shoot.hold(0.7, cv2.warpAffine(shoot.still.pixels, warp, shoot.still.camera.size_px)))
+    corners = np.c_[shoot.opening[-1].reading.table.corners, np.ones(4)] @ warp.T
+    assert np.array(shoot.sight.reading.table.corners) == pytest.approx(corners, abs=6)
+
+
+def test_a_stream_that_comes_back_at_another_size_keeps_its_pieces():
+    shoot = Shoot("pour")
+    assert not news(shoot.hold(0.9, cv2.resize(shoot.still.pixels, None, fx=1.25, fy=1.25)))
+    assert by_id(shoot.sight.reading) == by_id(shoot.opening[-1].reading)
+    assert shoot.sight.camera.size_px == (1600, 1200)
+
+
+def test_a_camera_that_hunts_for_focus_loses_no_piece():
+    shoot = Shoot("pour")
+    blurred = shoot.hold(0.9, cv2.GaussianBlur(shoot.still.pixels, (0, 0), 6))
+    assert not news(blurred + shoot.hold(0.9))
+    assert (blurred[-1].view, shoot.sight.view) == (View.BLURRED, View.CLEAR)
+
+
+def test_something_in_front_of_the_camera_changes_nothing_even_if_it_looks_like_a_table():
+    shoot = Shoot("pour")
+    sights = shoot.hold(0.9, stills()["empty"].pixels[::-1, ::-1].copy())
+    assert (sights[-1].view, sights[-1].camera) == (View.MOVED, None)
+    assert not news(sights + shoot.hold(0.9))
+    assert shoot.sight.view is View.CLEAR

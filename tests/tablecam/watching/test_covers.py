@@ -1,0 +1,100 @@
+import cv2
+import numpy as np
+import pytest
+
+from tablecam.watching import vigil
+from tablecam.watching.sight import View
+from tablecam.watching.watcher import Watcher
+from tests.films.visits import TABLE, Shoot, by_id, news, stills, true_place
+from training.render.filming import Arm
+
+
+@pytest.mark.parametrize(
+    "arm",
+    [
+        Arm(),
+        Arm(200, skin=(205, 203, 200), sleeve=(205, 203, 200), shadow_depth=0.1),
+        Arm(330, sleeve=(50, 70, 50), shadow_depth=0.5, shadow_blur_in=0.1),
+    ],
+    ids=["plain", "the table's colour", "the floor's colour with a hard shadow"],
+)
+def test_a_resting_hand_is_not_stillness(arm):
+    shoot = Shoot("pour")
+    sights = shoot.reach("stance", arm, rest_s=2.5)[3:-2]
+    assert {sight.view for sight in sights} == {View.HAND}
+    assert {sight.reading for sight in sights} == {shoot.opening[-1].reading}
+
+
+@pytest.mark.parametrize("skin", [(205, 155, 120), (200, 198, 196)], ids=["skin", "the table's colour"])
+def test_a_hand_that_is_only_just_over_a_corner_is_a_hand(skin):
+    shoot = Shoot("pour")
+    arm = Arm(100, skin, shadow_in=(2, 1), shadow_depth=0.4, shadow_blur_in=1)
+    assert shoot.hold(0.9, shoot.with_arm((3, 4), arm))[-1].view is View.HAND
+    assert shoot.hold(0.7)[-1].view is View.CLEAR
+
+
+def test_an_arm_that_stays_comes_to_hide_only_its_own_patch(monkeypatch):
+    monkeypatch.setattr(vigil, "PARKED_S", 1)
+    shoot = Shoot("stance")
+    everyone, elbow = by_id(shoot.sight.reading), ((15, 15), Arm(10))
+    sights = shoot.hold(2.8, shoot.with_arm(*elbow))
+    assert (sights[4].view, sights[-1].view, news(sights)) == (View.HAND, View.CLEAR, [])
+    assert 0 < len(sights[-1].hidden) < 20
+    shoot.hold(0.5, Arm(270).over(shoot.with_arm(*elbow), shoot.still.camera, np.array([25, 20])))
+    assert shoot.sight.view is View.HAND
+    assert not news(shoot.hold(0.9))
+    assert (shoot.sight.view, shoot.sight.hidden, by_id(shoot.sight.reading)) == (View.CLEAR, set(), everyone)
+
+
+def test_what_a_hand_hid_at_the_start_is_read_when_it_leaves():
+    shoot = Shoot("pour")
+    whole, shoot.watcher = len(shoot.sight.reading.pieces), Watcher(TABLE)
+    shoot.hold(0.9, shoot.with_arm((15, 17)))
+    assert len(news(shoot.hold(0.9))) == 1
+    assert len(shoot.sight.reading.pieces) == whole
+
+
+def test_a_mug_hides_only_its_own_patch():
+    shoot = Shoot("nudge")
+    assert not news(shoot.cut_to("mug"))
+    sight, mug = shoot.sight, stills()["mug"].spot
+    hidden = [true_place(sight, "mug", sight.reading.piece(id)) for id in sight.hidden]
+    assert sorted(np.linalg.norm(np.subtract(hidden, mug), axis=1))[0] < 0.2
+    assert np.linalg.norm(np.subtract(hidden, mug), axis=1).max() < 3
+    assert "hidden" in sight.message
+    assert [each.hidden for each in news(shoot.cut_to("sway by a mug"))] == [sight.hidden]
+    assert not news(shoot.cut_to("mug gone"))
+    assert shoot.sight.hidden == set()
+
+
+def test_a_piece_that_is_not_there_when_the_mug_is_lifted_has_gone():
+    shoot = Shoot("nudge")
+    shoot.cut_to("mug")
+    hidden, pixels = shoot.sight.hidden, shoot.still.pixels.copy()
+    column, row = shoot.still.camera.project(np.array([*shoot.still.spot, 0])).astype(int)
+    patch = np.s_[row - 150 : row + 150, column - 150 : column + 150]
+    pixels[patch] = stills()["nudge"].pixels[patch]
+    bead = np.zeros(pixels.shape[:2], np.uint8)
+    cv2.circle(bead, (int(column), int(row)), 14, (1,), cv2.FILLED)
+    assert len(news(shoot.hold(0.9, cv2.inpaint(pixels, bead, 3, cv2.INPAINT_TELEA)))) == 1
+    assert len(hidden - by_id(shoot.sight.reading).keys()) == 1
+
+
+def test_a_change_in_a_shadow_that_falls_across_the_table_is_read():
+    shoot = Shoot("pour")
+    shaded = stills()["stance"].pixels.copy()
+    column = int(shoot.still.camera.project(np.array([*stills()["stance"].spot, 0]))[0])
+    shaded[:, column - 120 : column + 120] = shaded[:, column - 120 : column + 120] * 0.6
+    [sight] = news(shoot.hold(0.9, shaded))
+    assert (len(sight.reading.pieces), sight.hidden) == (len(shoot.opening[-1].reading.pieces) + 1, set())
+
+
+def test_a_voter_under_something_small_is_hidden_and_not_gone():
+    shoot = Shoot("stance")
+    place, pixels = stills()["sway"].spot, shoot.still.pixels.copy()
+    column, row = shoot.still.camera.project(np.array([*place, 0.17])).astype(int)
+    pixels[row - 11 : row + 11, column - 50 : column + 50] = (20, 20, 25)
+    assert not news(shoot.hold(0.9, pixels))
+    assert shoot.piece_at(place).id in shoot.sight.hidden
+    assert not news(shoot.hold(0.9))
+    assert shoot.sight.hidden == set()
