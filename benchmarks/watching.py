@@ -16,10 +16,10 @@ from cv2.typing import MatLike
 
 from calibration.camera import Camera
 from calibration.table_size import TableSize
-from tablecam.landscape import Landscape
+from tablecam.landscape import Either, Landscape
 from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import scan
-from tablecam.watching.matching import Either, pair_up, same_name
+from tablecam.watching.matching import pair_up, same_name
 from tablecam.watching.sight import Sight, View
 from tablecam.watching.sources import frames
 from tablecam.watching.watcher import Watcher

@@ -104,6 +104,16 @@ class Pyramid(Piece):
         return f"{self.size.name.lower()} {self.colour} {'position' if self.lying else 'stance'}"
 
 
+Either = Bead | Pyramid
+
+
+def turn_between(one: Either, other: Either) -> float:
+    """Degrees counter-clockwise from one position's heading to another's. It is 0 unless both are positions."""
+    if isinstance(one, Pyramid) and isinstance(other, Pyramid) and one.lying and other.lying:
+        return ((other.heading or 0) - (one.heading or 0) + 180) % 360 - 180
+    return 0
+
+
 class Change(Value):
     """Pieces that are new or altered, each as it now is, and the ids of those that have left the table."""
 

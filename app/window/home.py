@@ -74,7 +74,7 @@ class Home(Screen):
         try:
             latest = max((game for game in shell.store.games() if not game.result), key=_claim, default=None)
         except TablecamError as error:
-            yield Caution(sentence(str(error)))
+            yield Caution(sentence(error))
         if latest:
             detail = f"Round {latest.round}: {players_of(latest)}"
             yield _tall(

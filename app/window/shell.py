@@ -167,7 +167,7 @@ class Shell(Widget):
 
     def explain(self, error: Exception) -> None:
         """Say what went wrong. The screen is built again from the record, which holds only what was completed."""
-        title, words = "That did not work", [sentence(str(error))]
+        title, words = "That did not work", [sentence(error)]
         if isinstance(error, Refusal):
             title, words = "The rules say no", [sentence(error.reason)]
         elif not isinstance(error, TablecamError):

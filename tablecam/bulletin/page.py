@@ -43,7 +43,7 @@ def _under_name(line: Line) -> str:
 
 
 def _signed(number: int) -> str:
-    return f"{number:+}".replace("-", "\N{MINUS SIGN}") if number else "0"
+    return telling.signed(number).replace("-", "\N{MINUS SIGN}")
 
 
 def _digest(source: str) -> str:

@@ -30,8 +30,9 @@ def listed(words: Iterable[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def sentence(words: str) -> str:
-    """A message with a capital and a full stop."""
+def sentence(clause: object) -> str:
+    """Some words or an error's message, with a capital and a full stop."""
+    words = str(clause)
     return words[:1].upper() + words[1:] + "." * (not words.endswith((".", "?", "!")))
 
 

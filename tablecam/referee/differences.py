@@ -6,16 +6,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tablecam.landscape import Bead, Landscape, Pyramid
+from tablecam.landscape import Bead, Either, Pyramid
+from tablecam.pairing import best_pairs
 
 OUT_OF_PLACE_IN = 0.25
 _SAME_SPOT_IN = 0.6
 _FURTHEST_NUDGE_IN = 6
 
-Piece = Bead | Pyramid
 
-
-def gap_in(one: Piece, other: Piece) -> float:
+def gap_in(one: Either, other: Either) -> float:
     """How far apart two sightings of a piece are. A lying pyramid's tip counts too, so that a turn shows."""
     centres_in = math.dist(one.centre, other.centre)
     if isinstance(one, Pyramid) and isinstance(other, Pyramid) and one.lying and other.lying:
@@ -23,7 +22,7 @@ def gap_in(one: Piece, other: Piece) -> float:
     return centres_in
 
 
-def alike(one: Piece | None, other: Piece | None) -> bool:
+def alike(one: Either | None, other: Either | None) -> bool:
     """The same kind of piece in the same place (ruling 27), or both nothing."""
     if one is None or other is None:
         return one is other
@@ -34,11 +33,11 @@ def alike(one: Piece | None, other: Piece | None) -> bool:
 class Pair:
     """A recorded piece and what the camera sees of it. With one side None, a piece is missing or extra."""
 
-    recorded: Piece | None
-    seen: Piece | None
+    recorded: Either | None
+    seen: Either | None
 
     @property
-    def piece(self) -> Piece:
+    def piece(self) -> Either:
         either = self.recorded or self.seen
         assert either
         return either
@@ -48,7 +47,7 @@ class Pair:
         return not alike(self.recorded, self.seen)
 
 
-def _unlikeness(recorded: Sequence[Piece], seen: Sequence[Piece]) -> np.ndarray:
+def _unlikeness(recorded: Sequence[Either], seen: Sequence[Either]) -> np.ndarray:
     """How far-fetched it is (recorded, seen) that two are one piece, in inches; infinite where they cannot be."""
 
     def apart(fact: str) -> np.ndarray:
@@ -64,19 +63,9 @@ def _unlikeness(recorded: Sequence[Piece], seen: Sequence[Piece]) -> np.ndarray:
     return np.where((gaps_in < reach_in) & ~other_kind, gaps_in + 0.5 * swapped + 0.2 * apart("posture"), np.inf)
 
 
-def pair_up(recorded: Sequence[Piece], seen: Sequence[Piece]) -> list[Pair]:
+def pair_up(recorded: Sequence[Either], seen: Sequence[Either]) -> list[Pair]:
     """Every piece of both, in a pair with its likeliest twin or alone. The recorded ones come first, in order."""
-    unlikeness = _unlikeness(recorded, seen)
-    twins: dict[int, int] = {}
-    taken: set[int] = set()
-    possible = np.argwhere(np.isfinite(unlikeness))
-    for ours, theirs in possible[np.argsort(unlikeness[*possible.T], kind="stable")].tolist():
-        if ours not in twins and theirs not in taken:
-            twins[ours] = theirs
-            taken.add(theirs)
+    twins = best_pairs(_unlikeness(recorded, seen))
+    taken = set(twins.values())
     pairs = [Pair(piece, seen[twins[n]] if n in twins else None) for n, piece in enumerate(recorded)]
     return pairs + [Pair(None, piece) for n, piece in enumerate(seen) if n not in taken]
-
-
-def differences(record: Landscape, reading: Landscape) -> list[Pair]:
-    return [pair for pair in pair_up(record.pieces, reading.pieces) if pair.differs]

@@ -9,7 +9,7 @@ from tablecam.game import acts
 from tablecam.game.state import Game
 from tablecam.game.telling import named, sentence
 from tablecam.game.terms import Purpose
-from tablecam.landscape import Bead, Change, Pyramid
+from tablecam.landscape import Bead, Change, Pyramid, turn_between
 from tablecam.pieces import Colour, Size
 from tablecam.referee.differences import OUT_OF_PLACE_IN, Pair
 from tablecam.rules import room, stances
@@ -42,7 +42,7 @@ def _described(pair: Pair) -> str:
         return swap + f" {off}" * (moved_in > OUT_OF_PLACE_IN)
     if moved_in > OUT_OF_PLACE_IN / 2 or isinstance(recorded, Bead) or isinstance(seen, Bead):
         return f"{named(recorded)} is {off}"
-    turn_deg = ((seen.heading or 0) - (recorded.heading or 0) + 180) % 360 - 180
+    turn_deg = turn_between(recorded, seen)
     return f"{recorded.id} is turned {abs(turn_deg):.0f}\N{DEGREE SIGN} {'counter-' * (turn_deg > 0)}clockwise"
 
 

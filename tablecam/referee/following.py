@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from tablecam.game.events import Corrected
-from tablecam.landscape import Change
+from tablecam.landscape import Change, Either
 from tablecam.reading import Reading
-from tablecam.referee.differences import OUT_OF_PLACE_IN, Pair, Piece, alike, gap_in, pair_up
+from tablecam.referee.differences import OUT_OF_PLACE_IN, Pair, alike, gap_in, pair_up
 from tablecam.referee.findings import Finding, accepting, examine
 from tablecam.referee.guidance import Chore
 from tablecam.referee.referee import Referee
@@ -26,12 +26,12 @@ class Follower:
         self.in_step = self._entries = min(in_step or len(entries), len(entries))
         """The last entry after which there was nothing to do on the table."""
         landscape = referee.history.after(entries[self.in_step - 1]).landscape
-        self._laid: dict[str, Piece] = {piece.id: piece for piece in landscape.pieces}
+        self._laid: dict[str, Either] = {piece.id: piece for piece in landscape.pieces}
         """Each piece as it was recorded when the table last agreed with it."""
-        self._strays: list[Piece] = []
+        self._strays: list[Either] = []
         self._excused: list[Pair] = []
         self._reading: Reading | None = None
-        self._glimpsed: dict[str, Piece] = {}
+        self._glimpsed: dict[str, Either] = {}
         self._review: tuple[list[Chore], list[Finding]] | None = None
 
     def see(self, reading: Reading) -> None:
@@ -39,7 +39,7 @@ class Follower:
         if self._glimpsed or reading != self._reading:
             self._reading, self._glimpsed, self._review = reading, {}, None
 
-    def glimpse(self, pieces: Sequence[Piece]) -> None:
+    def glimpse(self, pieces: Sequence[Either]) -> None:
         """Take in a few pieces that were measured with a hand near. They steer chores, and settle nothing."""
         wanted = [chore.wanted for chore in self.chores if chore.wanted]
         settled = [piece for piece in self.referee.game.landscape.pieces if piece not in wanted]
@@ -112,7 +112,7 @@ class Follower:
 
     def _asked_for(self) -> list[Chore]:
         landscape = self.referee.game.landscape
-        pieces: tuple[Piece, ...] = (*landscape.pyramids, *landscape.beads)
+        pieces: tuple[Either, ...] = (*landscape.pyramids, *landscape.beads)
         record = {piece.id: piece for piece in pieces}
         gone = [piece for id, piece in self._laid.items() if id not in record]
         chores = [Chore(piece, None) for piece in (*gone, *self._strays)]
@@ -154,7 +154,7 @@ class Follower:
         return chores, sorted(findings, key=lambda finding: finding.act is None)
 
 
-def _doubted(piece: Piece, reading: Reading) -> bool:
+def _doubted(piece: Either, reading: Reading) -> bool:
     """Where the camera thinks that a piece may be, the record breaks the tie."""
     return any(math.dist(piece.centre, (doubt.x, doubt.y)) <= OUT_OF_PLACE_IN for doubt in reading.doubts)
 

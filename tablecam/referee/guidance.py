@@ -5,8 +5,8 @@ import math
 from dataclasses import dataclass
 
 from tablecam.game.telling import length, named
-from tablecam.landscape import Bead, Pyramid
-from tablecam.referee.differences import OUT_OF_PLACE_IN, Piece
+from tablecam.landscape import Bead, Either, Pyramid, turn_between
+from tablecam.referee.differences import OUT_OF_PLACE_IN
 
 NEAR_ENOUGH_IN = 1 / 8
 NEAR_ENOUGH_DEG = 10
@@ -19,12 +19,12 @@ class Chore:
     `seen` is the piece as the camera last saw it, if it did.
     """
 
-    was: Piece | None
-    wanted: Piece | None
-    seen: Piece | None = None
+    was: Either | None
+    wanted: Either | None
+    seen: Either | None = None
 
     @property
-    def piece(self) -> Piece:
+    def piece(self) -> Either:
         either = self.wanted or self.was
         assert either
         return either
@@ -43,10 +43,7 @@ class Chore:
     @property
     def turn_deg(self) -> float:
         """The turn that is still to make, counter-clockwise. It matters only for a position."""
-        wanted, seen = self.wanted, self.seen
-        if isinstance(wanted, Pyramid) and isinstance(seen, Pyramid) and wanted.lying and seen.lying:
-            return ((wanted.heading or 0) - (seen.heading or 0) + 180) % 360 - 180
-        return 0
+        return turn_between(self.seen, self.wanted) if self.seen and self.wanted else 0
 
     @property
     def right_piece(self) -> bool:

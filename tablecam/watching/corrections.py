@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from tablecam.landscape import Change, Landscape
+from tablecam.landscape import Change, Either, Landscape
 from tablecam.watching.learned import MOST_CORRECTIONS, Correction
-from tablecam.watching.matching import SAME_PLACE_IN, Either, any_near, centres_of, same_name
+from tablecam.watching.matching import SAME_PLACE_IN, any_near, centres_of, same_name
 from tablecam.watching.stirring import Stirring
 
 

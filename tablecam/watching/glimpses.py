@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
+from tablecam.landscape import Either
 from tablecam.vision.photo import Photo
-from tablecam.watching.matching import Either, pair_up, same_name
+from tablecam.watching.matching import pair_up, same_name
 from tablecam.watching.patches import Patches
 from tablecam.watching.plan import PX_PER_IN
 from tablecam.watching.scene import Scene

@@ -7,10 +7,10 @@ from itertools import count
 
 import numpy as np
 
-from tablecam.landscape import Bead, Change, Pyramid
+from tablecam.landscape import Bead, Change, Either, Pyramid, turn_between
 from tablecam.pieces import Point
 from tablecam.reading import Doubt, Reading
-from tablecam.watching.matching import SAME_PLACE_IN, Either, any_near, centres_of, pair_up, same_kind, same_name
+from tablecam.watching.matching import SAME_PLACE_IN, any_near, centres_of, pair_up, same_kind, same_name
 from tablecam.watching.stirring import GUIDED, STIRRED, TURNED, Stirring
 
 MOVED_IN = 0.1
@@ -45,9 +45,7 @@ class Look:
 
 
 def _displaced(old: Either, new: Either, slack: float) -> bool:
-    turn = 0.0
-    if isinstance(old, Pyramid) and isinstance(new, Pyramid) and old.lying and new.lying:
-        turn = abs(((new.heading or 0) - (old.heading or 0) + 180) % 360 - 180)
+    turn = abs(turn_between(old, new))
     return math.dist(old.centre, new.centre) > slack * max(MOVED_IN, new.error_in) or turn > slack * TURNED_DEG
 
 

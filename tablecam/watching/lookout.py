@@ -12,9 +12,10 @@ from functools import partial
 from os import PathLike
 
 from tablecam.errors import TablecamError
+from tablecam.game.telling import sentence
 from tablecam.vision.photo import Photo
 from tablecam.watching import sources
-from tablecam.watching.sight import MESSAGES, Sight, View, sentence
+from tablecam.watching.sight import MESSAGES, Sight, View
 from tablecam.watching.watcher import Watcher
 
 PREVIEW_GAP_S = 0.18

@@ -5,12 +5,11 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from calibration.camera import Floats
-from tablecam.landscape import Bead, Pyramid
+from tablecam.landscape import Either
+from tablecam.pairing import best_pairs
 from tablecam.reading import Doubt
 
 SAME_PLACE_IN = 0.4
-
-Either = Bead | Pyramid
 
 
 def centres_of(pieces: Sequence[Either]) -> Floats:
@@ -33,12 +32,9 @@ def pair_up(
 ) -> tuple[list[tuple[Either, Either]], list[Either], list[Either]]:
     """Pairs of pieces that are alike, nearest first, and what is left of each list."""
     gaps = np.linalg.norm(centres_of(ones)[:, None] - centres_of(others), axis=-1)
-    partners: dict[int, int] = {}
-    taken: set[int] = set()
-    for one, other in sorted(np.argwhere(gaps <= within_in).tolist(), key=lambda pair: gaps[pair[0], pair[1]]):
-        if one not in partners and other not in taken and alike(ones[one], others[other]):
-            partners[one] = other
-            taken.add(other)
+    costs = np.where(gaps <= within_in, gaps, np.inf)
+    partners = best_pairs(costs, lambda one, other: alike(ones[one], others[other]))
+    taken = set(partners.values())
     return (
         [(ones[one], others[other]) for one, other in partners.items()],
         [piece for index, piece in enumerate(ones) if index not in partners],

@@ -3,10 +3,9 @@
 import math
 from collections.abc import Iterator
 
-from tablecam.landscape import Pyramid
+from tablecam.landscape import Either, Pyramid
 from tablecam.reading import Reading
 from tablecam.watching.ledger import MOVED_IN
-from tablecam.watching.matching import Either
 
 
 def _place(piece: Either) -> str:

@@ -7,11 +7,11 @@ import numpy as np
 
 from calibration.camera import Floats, at_height
 from calibration.solve import Calibration
-from tablecam.landscape import Landscape
+from tablecam.landscape import Either, Landscape
 from tablecam.reading import Doubt
 from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import read_patch
-from tablecam.watching.matching import SAME_PLACE_IN, Either, any_near, centres_of, pair_up, same_name
+from tablecam.watching.matching import SAME_PLACE_IN, any_near, centres_of, pair_up, same_name
 from tablecam.watching.plan import Mask, Planner, grown
 
 _REACH_IN = 1.5

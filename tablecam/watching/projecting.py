@@ -4,10 +4,9 @@ import numpy as np
 
 from calibration.camera import at_height
 from calibration.solve import Calibration
-from tablecam.landscape import Pyramid
+from tablecam.landscape import Either, Pyramid
 from tablecam.pieces import ends
 from tablecam.reading import Doubt, Reading
-from tablecam.watching.matching import Either
 
 
 def projected(reading: Reading, calibration: Calibration) -> Reading:

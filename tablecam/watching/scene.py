@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from tablecam.errors import TablecamError
-from tablecam.landscape import Bead, Change, Landscape, Pyramid
+from tablecam.landscape import Bead, Change, Either, Landscape, Pyramid
 from tablecam.pieces import Point
 from tablecam.reading import Doubt, Reading
 from tablecam.vision.photo import Photo
@@ -17,7 +17,7 @@ from tablecam.watching.covers import Covers
 from tablecam.watching.fingerprint import LEAST_MATCHES
 from tablecam.watching.learned import Learned
 from tablecam.watching.ledger import Ledger, Look
-from tablecam.watching.matching import Either, centres_of, pair_up, same_name
+from tablecam.watching.matching import centres_of, pair_up, same_name
 from tablecam.watching.memory import Memory
 from tablecam.watching.patches import Patches
 from tablecam.watching.plan import Mask, Plan, grown

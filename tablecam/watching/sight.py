@@ -34,12 +34,6 @@ MESSAGES = {
 }
 
 
-def sentence(clause: object) -> str:
-    """An error's message as a sentence."""
-    text = str(clause)
-    return text[:1].upper() + text[1:].rstrip(".") + "."
-
-
 @dataclass(frozen=True)
 class Sight:
     """The view, with a sentence for a player, and the table as it was last known."""

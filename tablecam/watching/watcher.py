@@ -9,18 +9,18 @@ import numpy as np
 
 from calibration.table_size import TableSize
 from tablecam.errors import TablecamError
-from tablecam.landscape import Change, Landscape
+from tablecam.game.telling import sentence
+from tablecam.landscape import Change, Either, Landscape
 from tablecam.pieces import Point
 from tablecam.reading import Reading
 from tablecam.vision.photo import Photo
 from tablecam.watching.fingerprint import LEAST_MATCHES
 from tablecam.watching.glimpses import glimpse
 from tablecam.watching.learned import Learned
-from tablecam.watching.matching import Either
 from tablecam.watching.plan import logs_of
 from tablecam.watching.scene import Scene
 from tablecam.watching.searching import search
-from tablecam.watching.sight import MESSAGES, Sight, View, sentence
+from tablecam.watching.sight import MESSAGES, Sight, View
 from tablecam.watching.stillness import Stillness
 from tablecam.watching.vigil import RESTLESS_S, Vigil
 

@@ -39,7 +39,7 @@ def _read(file: str, size: str, corners: list[Point] | None) -> tuple[Scan | Rea
     try:
         source = open_source(file, TableSize.parse(size) if size.strip() else None, corners)
     except ValueError as error:
-        return sentence(str(error))
+        return sentence(error)
     return source, Picture.of(source.photo.pixels, source.camera) if isinstance(source, Scan) else None
 
 

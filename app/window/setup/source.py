@@ -107,7 +107,7 @@ class SourceStep(Screen):
             if not source:
                 raise ValueError("type the camera's address")
         except ValueError as error:
-            self.fault = sentence(str(error))
+            self.fault = sentence(error)
             self.refresh()
             return
         self.shell.address, shown = source, sources.shown(source) if self.choice == _ADDRESS else source
