@@ -13,7 +13,7 @@ from cv2.typing import MatLike
 from calibration.camera import Floats, at_height
 from calibration.profiles import lengths
 from calibration.rectangle import misfits, rough_camera
-from calibration.strips import Strip
+from calibration.steps import SteppedStrip
 from calibration.table_size import TableSize
 
 _RIVALS = 4
@@ -48,7 +48,7 @@ class _Side:
     """The rival rows for one side's edge, each with its own merit and the row of the step that it runs beside."""
 
     number: int
-    strip: Strip
+    strip: SteppedStrip
     rows: Floats
     guides: Floats
     own: Floats
@@ -139,7 +139,7 @@ def _rim_width(sides: list[_Side], rims: Floats) -> float | None:
 
 def _side(picture: MatLike, corners_px: Floats, table: TableSize, number: int, eye_in: Floats) -> _Side | None:
     across_in = (table.depth_in, table.width_in)[number % 2]
-    strip = Strip(picture, np.roll(corners_px, -number, 0), across_in / table.mean_side_in).straightened()
+    strip = SteppedStrip(picture, np.roll(corners_px, -number, 0), across_in / table.mean_side_in).straightened()
     if strip.in_view.sum() < 5 or not len(rows := strip.steps(_RIVALS)) or (own := strip.merit(rows)).max() <= 0:
         return None
     x, y, height = eye_in

@@ -1,23 +1,22 @@
-"""A straightened strip of picture along one side of a rough outline, and the steps in colour that run along it."""
+"""A straightened strip of picture along one side of a rough outline, in which an edge can be traced."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import cv2
 import numpy as np
 from cv2.typing import MatLike
 
 from calibration.camera import Floats
-from calibration.profiles import highest_near, lengths, low_near, ranked, slopes_of, summit
+from calibration.profiles import lengths, slopes_of, summit
 
 BINS = 24
 REACH = 0.065
 """How far the strip reaches to each side of the outline, as a share of the table's mean side."""
 _SAMPLES_IN_BIN = 20
 _STEP_PX = 0.6
-_FAINT_SLOPE = 0.006
 _STIFFNESS = 0.1
-_ROUGHNESS_WEIGHT = 0.3
 _LIGHT_POWER = 1.6
 """Between 2.2 for the lens's blur, which mixes light, and 1 for resizing, which mixes stored values."""
 _ALONG = np.linspace(-0.84, 0.84, BINS * _SAMPLES_IN_BIN)
@@ -81,15 +80,6 @@ class Strip:
         return self._binned(self._samples)
 
     @cached_property
-    def _roughness(self) -> Floats:
-        """The typical log roughness (rows), which tells a grained top from a plain rim or side of the same colour."""
-        grey = cv2.cvtColor(self._samples, cv2.COLOR_RGB2GRAY)
-        changes = self._binned(cv2.absdiff(grey, np.roll(grey, 2, axis=1))) + 0.8
-        typical = ranked(np.log(changes / (self._colours[..., 1] + 25))[:, self.in_view], 0.5)
-        # A sharp step is rough itself, where it is not quite level.
-        return _ROUGHNESS_WEIGHT * cv2.morphologyEx(typical[:, None], cv2.MORPH_OPEN, np.ones((7, 1)))[:, 0]
-
-    @cached_property
     def in_view(self) -> np.ndarray:
         """Which bins have the side itself inside the picture."""
         return self.shows(np.zeros(1))[0]
@@ -118,7 +108,7 @@ class Strip:
     def _light_slopes(self) -> Floats:
         return slopes_of((self._colours / 255) ** _LIGHT_POWER)
 
-    def straightened(self) -> "Strip":
+    def straightened(self) -> Self:
         """The strip along the boundaries near the outline, which the lens may bend.
 
         All the parallel lines are matched at once, for a curve could hop from one of them to the next.
@@ -162,50 +152,6 @@ class Strip:
         """Pixels along `row`, parallel to the step at `guide_row`, and their weights."""
         rows, weights = self.trace(np.full(BINS, guide_row))
         return self.pixels(_BIN_ALONG, rows + row - guide_row)[weights > 0.2], weights[weights > 0.2]
-
-    @cached_property
-    def _typical_slopes(self) -> Floats:
-        """Change of log RGB and roughness (rows, 4) for each row outwards, along most of the side."""
-        return np.c_[ranked(self.slopes[:, self.in_view], 0.5), slopes_of(self._roughness)]
-
-    @cached_property
-    def _summed_profile(self) -> Floats:
-        """The running sum of the typical look (rows, 4), built from slopes so that uneven light drops out."""
-        return np.cumsum(np.cumsum(self._typical_slopes, axis=0, dtype=float), axis=0)
-
-    def band(self, inner: Floats, outer: Floats) -> Floats:
-        """The typical log RGB and roughness (..., 4) between two rows, apart from a constant."""
-        low = np.clip(np.round(inner - self.rows[0]).astype(int), 0, len(self.rows) - 2)
-        high = np.clip(np.round(outer - self.rows[0]).astype(int) - 1, low + 1, len(self.rows) - 1)
-        return (self._summed_profile[high] - self._summed_profile[low]) / (high - low)[..., None]
-
-    @cached_property
-    def _sharpness(self) -> Floats:
-        """How fast the colour changes at each row, along nearly all of the side."""
-        return (lengths(self._typical_slopes) + 2 * ranked(self._steepness[:, self.in_view], 0.25)) / 3
-
-    @cached_property
-    def _merits(self) -> Floats:
-        grain = low_near(self._sharpness, len(self.rows) // 6)
-        floor = np.hypot(3.5 * grain, np.hypot(_FAINT_SLOPE, 0.04 * self._sharpness.max()))
-        peaks = self._sharpness * (self._sharpness == highest_near(self._sharpness))
-        return np.log(np.maximum(peaks / floor, np.exp(-1)))
-
-    def merit(self, rows: Floats) -> Floats:
-        """How far a step at `rows` stands out from the grain: a logarithm, positive if it is more than chance."""
-        return np.interp(rows, self.rows, highest_near(self._merits))
-
-    def step_near(self, row: float) -> float:
-        """The row of the step that `merit` credits to `row`."""
-        rows, weights = self.trace(np.full(BINS, row))
-        return float(np.average(rows, weights=weights + 1e-9))
-
-    def steps(self, most: int) -> Floats:
-        """The rows of the clearest steps."""
-        size = self._sharpness
-        peaks = np.flatnonzero((size == highest_near(size)) & (np.abs(self.rows) < 0.8 * self.rows[-1]))
-        peaks = peaks[np.argsort(-self._merits[peaks], kind="stable")[:most]]
-        return self.rows[peaks] + summit(size[peaks - 1], size[peaks], size[peaks + 1])
 
 
 def _steepest(slopes: Floats, change: Floats) -> tuple[Floats, np.ndarray]:

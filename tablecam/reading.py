@@ -29,6 +29,8 @@ class Reading(Landscape):
     file: str | None = None
     doubts: tuple[Doubt, ...] = ()
     warnings: tuple[str, ...] = ()
+    likely_size: tuple[float, float] | None = None
+    """The width and depth that the pyramids suggest, where that is more than 5% from the table's."""
 
     @model_validator(mode="before")
     @classmethod

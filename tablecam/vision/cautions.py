@@ -7,9 +7,11 @@ import numpy as np
 
 from calibration.camera import Floats, at_height
 from calibration.solve import Calibration
+from calibration.table_size import TableSize
 from tablecam.errors import TablecamError
+from tablecam.pieces import Point
 from tablecam.vision.photo import Photo
-from tablecam.vision.placing import POLL_REACH_IN, PlacedPyramids
+from tablecam.vision.placing import POLL_REACH_IN
 
 LEAST_PX_PER_IN = 7
 GOOD_PX_PER_IN = 15
@@ -17,7 +19,6 @@ LOWEST_ELEVATION_DEG = 33
 DARKEST = 20
 """The table's typical brightness, out of 255."""
 _WIDE_SPREAD_IN = 0.0625
-_SCALE_SLACK = 0.1
 
 
 def spots_in_view(calibration: Calibration) -> tuple[Floats, float]:
@@ -51,7 +52,7 @@ def check_scale(px_per_in: float) -> None:
         raise TablecamError("the table is too small in the picture to show its beads: move closer or use more pixels")
 
 
-def cautions(photo: Photo, calibration: Calibration, pyramids: PlacedPyramids, width_known: bool) -> Iterator[str]:
+def cautions(photo: Photo, calibration: Calibration, width_known: bool, likely_size: Point | None) -> Iterator[str]:
     camera, (spots, share) = calibration.camera, spots_in_view(calibration)
     middle = spots.mean(0, keepdims=True)
     if calibration.evidence.edge_missing:
@@ -70,6 +71,5 @@ def cautions(photo: Photo, calibration: Calibration, pyramids: PlacedPyramids, w
         yield f"This view fixes distances only to about {2 * spread:.2f} in. Get all four edges in the picture."
     if not width_known:
         yield "This view does not show which side of the table is the longer. Take it from a corner or from higher up."
-    plain = pyramids.sightings.chances > 0.9
-    if plain.sum() >= 3 and np.median(pyramids.strains_in[plain]) > _SCALE_SLACK:
-        yield f"The pyramids are out of proportion with a {calibration.table} table. Check its size."
+    if likely_size:
+        yield f"By its pyramids this table is about {TableSize(*likely_size)}, not {calibration.table}. Check its size."

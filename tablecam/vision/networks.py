@@ -40,7 +40,7 @@ class PyramidOutput:
     """Columns of the pyramid network's output. Lengths are inches in the close-up; classes are logits."""
 
     NETWORK = "pyramid"
-    WEIGHTS = (1.03, 4.46, -3.49)
+    WEIGHTS = (1.49, 12.48, -9.0)
     SIDE_PX = 64
     MIDDLE_HEIGHT_IN = 0.5
     PRESENT = 0
@@ -51,7 +51,9 @@ class PyramidOutput:
     LOG_ERRORS = slice(15, 17)
     FACE = slice(17, 19)
     """Cosine and sine of four times the angle from the close-up's right to a standing piece's face."""
-    COLUMNS = 19
+    LOG_HEIGHT = 19
+    """How tall it would stand, measured rather than rounded to a size."""
+    COLUMNS = 20
 
 
 class Network:

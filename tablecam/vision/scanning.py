@@ -23,6 +23,7 @@ from tablecam.vision.networks import BeadOutput, PyramidOutput
 from tablecam.vision.photo import Photo
 from tablecam.vision.placing import PlacedBeads, PlacedPyramids, place_beads, place_pyramids, uprights_among
 from tablecam.vision.sightings import Sightings, look, look_again
+from tablecam.vision.sizing import likely_size
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,7 @@ def scan(
     beads, pyramids = _place(found, glimpsed, calibration.camera)
 
     listing = list_pieces(beads, pyramids, calibration)
+    suggested = likely_size(size, pyramids.sightings, found.picture, calibration.camera)
     solved_px = calibration.corners_px.round(1).tolist()
     try:
         reading = Reading(
@@ -95,7 +97,8 @@ def scan(
             beads=listing.beads,
             pyramids=listing.pyramids,
             doubts=listing.doubts,
-            warnings=tuple(cautions(photo, calibration, pyramids, width_known)),
+            warnings=tuple(cautions(photo, calibration, width_known, suggested)),
+            likely_size=suggested,
         )
     except ValidationError as error:
         raise TablecamError(f"the table holds more than a game does: {first_fault(error)}") from error

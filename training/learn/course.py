@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 REPORTS = 16
 _WARM_UP_STEPS = 200
+_HEAD_START_STEPS = 100
 _BUNDLE_PATCHES = 24
 _EXAM_PATCHES = 300
 
@@ -65,8 +66,9 @@ def teach(work: Path, out: Path, minutes: float, batch: int, workers: int, devic
     paths, checkpoint, on_gpu = sorted(work.glob("patches/*.json")), work / "checkpoint.pt", device.type == "cuda"
     done, states = torch.load(checkpoint, device) if checkpoint.exists() else (0.0, None)
     torch.manual_seed(round(done * 1e6))
-    queue = _supply([path for path in paths if int(path.stem) % HELD_OUT_EVERY], workers, on_gpu)
-    exam = _bundle(np.random.default_rng(0), paths[::HELD_OUT_EVERY][:_EXAM_PATCHES])
+    held_out = [path for path in paths if not int(path.stem) % HELD_OUT_EVERY]
+    queue = _supply(sorted({*paths} - {*held_out}), workers, on_gpu)
+    exam = _bundle(np.random.default_rng(0), held_out[:_EXAM_PATCHES])
     pupils = {name: Pupil(course, exam[name], batch, device) for name, course in COURSES.items()}
     for name, pupil in pupils.items():
         if on_gpu:
@@ -75,8 +77,8 @@ def teach(work: Path, out: Path, minutes: float, batch: int, workers: int, devic
 
     started, steps = time.monotonic() - done * minutes * 60, 0
     while done < 1:
-        # Lessons take longer to make than to learn, so each stays in the store to be drawn several times.
-        for _ in range(queue.qsize() if steps else 4):
+        # Where lessons take longer to make than to learn, each stays in the store to be drawn several times.
+        while pupils["bead"].is_short_of(steps + _HEAD_START_STEPS) and not (steps and queue.empty()):
             for name, lessons in queue.get().items():
                 pupils[name].receive(lessons)
         steps += 1

@@ -14,6 +14,7 @@ from training.render.patches import PX_PER_IN, SIDE_PX, Label, Patch
 
 FINDER_SIDE_PX = 128
 _BLOT_PX = 4
+_LOG_HEIGHTS = np.log([size.height_in for size in Size])
 Lessons = tuple[Planes, Floats]
 
 
@@ -79,8 +80,8 @@ class Teacher:
     def _looks(self, output: Output, reach_in: float) -> tuple[CloseUps, Floats, Floats, Floats]:
         """Close-ups of true pieces, of other things, of blots and of near misses.
 
-        Returns them with, for the nearest piece of the kind in each: its facts, its ends, and whether it is within
-        `reach_in` of the middle (1), clearly not (0) or in between (-1).
+        Returns them with, for the nearest piece of the kind in each: its facts and the zoom, its ends, and whether
+        it is within `reach_in` of the middle (1), clearly not (0) or in between (-1).
         """
         rng, camera, middles, is_own = self._rng, self._camera, self._middles_px, self._kinds == output.NETWORK
 
@@ -95,30 +96,34 @@ class Teacher:
         height, count = output.MIDDLE_HEIGHT_IN, len(pixels)
         exact = CloseUps.of(camera, at_height(camera.locate(pixels, height), height))
 
-        # The camera is never solved exactly, and near the vertical it hardly says which way is up.
+        # The camera is never solved exactly, the table's size may be wrong, and near the vertical nothing is up.
         roughness = np.where(rng.random(count) < 0.3, 1.5, 0.4)
         tilts = rng.normal(0, 0.025 * roughness / np.maximum(np.cos(np.radians(exact.elevations_deg)), 0.03))
-        zooms = np.exp(rng.normal(0, 0.045 * roughness))[:, None, None]
+        zooms = np.exp(rng.normal(0, np.where(rng.random(count) < 0.13, 0.15, 0.025 * roughness)))
         flips = np.stack([rng.choice([-1, 1], count), np.ones(count)], 1)[..., None]
         elevations = exact.elevations_deg + rng.normal(0, 2.5 * roughness)
-        looks = CloseUps(exact.middles_px, _turn(tilts) @ exact.axes_px * zooms * flips, elevations)
+        looks = CloseUps(exact.middles_px, _turn(tilts) @ exact.axes_px * zooms[:, None, None] * flips, elevations)
 
         gaps = np.linalg.norm(looks.offsets_in(middles[None]), axis=-1) + 99 * ~is_own
         nearest, gap = gaps.argmin(1), gaps.min(1)
         present = np.where(gap < reach_in, 1.0, np.where(gap > 1.3 * reach_in, 0, -1))
-        facts = self._facts[nearest] * (present > 0)[:, None]
+        facts = np.c_[self._facts[nearest] * (present > 0)[:, None], zooms]
         return looks, facts, looks.offsets_in(self._ends_px[nearest]), present
 
     def for_bead(self) -> Lessons:
         """Close-ups, and for each: present, colour, middle (2), diameter, height."""
         looks, facts, points, present = self._looks(BeadOutput, 0.32)
-        wanted = np.c_[present, facts[:, 0], points[:, 0], facts[:, 1:]]
+        wanted = np.c_[present, facts[:, 0], points[:, 0], facts[:, 1:3] / facts[:, 3:]]
         return looks.cut(self._picture, BeadOutput.SIDE_PX), wanted.astype(np.float32)
 
     def for_pyramid(self) -> Lessons:
-        """Close-ups, and for each: present, colour, shape, ends (4), face (2)."""
+        """Close-ups, and for each: present, colour, shape, ends (4), face (2), log height."""
         looks, facts, points, present = self._looks(PyramidOutput, 0.48)
         bearings, senses = looks.bearings(self._camera)
         faces = 4 * senses * (np.radians(facts[:, 2]) - bearings)
-        wanted = np.c_[present, facts[:, :2], points.reshape(-1, 4), np.cos(faces), np.sin(faces)]
+        # The sizes are alike but for scale, so on a table whose size was given wrongly one passes for another.
+        postures, sizes = np.divmod(facts[:, 1].astype(int), len(Size))
+        log_heights = _LOG_HEIGHTS[sizes] - np.log(facts[:, 3])
+        shapes = postures * len(Size) + np.abs(log_heights[:, None] - _LOG_HEIGHTS).argmin(1)
+        wanted = np.c_[present, facts[:, 0], shapes, points.reshape(-1, 4), np.cos(faces), np.sin(faces), log_heights]
         return looks.cut(self._picture, PyramidOutput.SIDE_PX), wanted.astype(np.float32)

@@ -6,13 +6,15 @@ from torch.nn import functional
 
 from tablecam.pieces import Size
 from tablecam.vision.networks import BeadOutput, PyramidOutput
+from tablecam.vision.sightings import Output
+from tablecam.vision.views import CLOSE_UP_PX_PER_IN
+from training.learn.quick_conv import QuickConv
 
 Losses = dict[str, Tensor]
 
 
 def _layer(inputs: int, outputs: int, stride: int = 1, side: int = 3) -> nn.Sequential:
-    convolution = nn.Conv2d(inputs, outputs, side, stride, padding=1, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+    return nn.Sequential(QuickConv(inputs, outputs, side, stride), nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
 class _Residual(nn.Module):
@@ -40,33 +42,55 @@ class Finder(nn.Module):
         return self.head(fine + self.coarse(fine)).float()
 
 
-class CloseUp(nn.Module):
-    """A close-up to one row. Each of `stages` halves the maps, and gives their width and how many blocks follow."""
+def _pooled(maps: Tensor) -> Tensor:
+    return functional.adaptive_avg_pool2d(maps, 1).flatten(1)
 
-    def __init__(self, stem: int, stages: list[tuple[int, int]], hidden: int, outputs: int) -> None:
+
+def _stages(inputs: int, stages: list[tuple[int, int]]) -> list[nn.Module]:
+    """Each stage halves the maps, and gives their width and how many blocks follow."""
+    layers: list[nn.Module] = []
+    for width, blocks in stages:
+        layers, inputs = [*layers, _layer(inputs, width, 2), *(_Residual(width) for _ in range(blocks))], width
+    return layers
+
+
+class CloseUp(nn.Module):
+    """A close-up to one row. Every cell of its maps votes on where the key points are, which learns far sooner."""
+
+    def __init__(self, output: Output, stages: list[tuple[int, int]], last: list[tuple[int, int]], hidden: int) -> None:
         super().__init__()
-        layers, inputs = [_layer(4, stem, 2, 4)], stem
-        for width, blocks in stages:
-            layers, inputs = [*layers, _layer(inputs, width, 2), *(_Residual(width) for _ in range(blocks))], width
-        self.body = nn.Sequential(*layers, nn.Flatten())
-        self.head = nn.Sequential(
-            nn.Linear(9 * inputs, hidden, bias=False), nn.BatchNorm1d(hidden), nn.ReLU(), nn.Linear(hidden, outputs)
-        )
-        nn.init.normal_(self.head[3].weight, std=0.005)
+        width, cells, self._points = stages[-1][0], output.SIDE_PX // 2 ** (1 + len(stages)), output.POINTS
+        count = self._points.stop - self._points.start
+        self.body = nn.Sequential(_layer(4, 24, 2, 4), *_stages(24, stages))
+        self.votes, self.weights = (nn.Conv2d(width, count, 1) for _ in range(2))
+        self.summary = nn.Sequential(*_stages(width, last), nn.Flatten())
+        features = (stages + last)[-1][0] * (cells >> len(last)) ** 2
+        mixing = [nn.Linear(features, hidden, bias=False), nn.BatchNorm1d(hidden), nn.ReLU()]
+        self.head = nn.Sequential(*mixing, nn.Linear(hidden, output.COLUMNS - count))
+        for layer in (self.votes, self.weights, self.head[-1]):
+            nn.init.normal_(layer.weight, std=0.005)
+            nn.init.zeros_(layer.bias)
+        steps = (torch.arange(cells) * output.SIDE_PX / cells + 1 - output.SIDE_PX / 2) / CLOSE_UP_PX_PER_IN
+        places = torch.stack(torch.meshgrid(steps, steps, indexing="xy")).repeat(count // 2, 1, 1)
+        self.register_buffer("places_in", places[None])
 
     def forward(self, view: Tensor) -> Tensor:
-        features = self.body(view).float()
+        maps = self.body(view)
+        summary = self.summary(maps).float()
         # Half precision is too coarse for places.
         with torch.autocast(view.device.type, enabled=False):
-            return self.head(features)
+            maps, rest = maps.float(), self.head(summary)
+            weights = self.weights(maps).sigmoid() + 1e-3
+            points = _pooled((self.votes(maps) + self.places_in) * weights) / _pooled(weights)
+        return torch.cat([rest[:, : self._points.start], points, rest[:, self._points.start :]], dim=1)
 
 
 def bead_network() -> nn.Module:
-    return CloseUp(24, [(32, 1), (64, 1), (88, 1)], 160, BeadOutput.COLUMNS)
+    return CloseUp(BeadOutput, [(40, 1), (64, 1)], [], 128)
 
 
 def pyramid_network() -> nn.Module:
-    return CloseUp(16, [(32, 1), (56, 2), (96, 1), (112, 0)], 192, PyramidOutput.COLUMNS)
+    return CloseUp(PyramidOutput, [(40, 1), (64, 2), (96, 1)], [], 160)
 
 
 def finder_losses(said: Tensor, wanted: Tensor) -> Losses:
@@ -83,7 +107,7 @@ def _class(said: Tensor, wanted: Tensor, present: Tensor) -> Tensor:
     return _mean(functional.cross_entropy(said, wanted.long(), reduction="none"), present)
 
 
-def _shared(said: Tensor, wanted: Tensor, output: type[BeadOutput] | type[PyramidOutput], points: Tensor) -> Losses:
+def _shared(said: Tensor, wanted: Tensor, output: Output, points: Tensor) -> Losses:
     """Presence, colour, the miss, and how well its size was foreseen. A few hopeless pieces must not swamp the rest."""
     present, log_error = wanted[:, 0] > 0, said[:, output.LOG_ERRORS]
     miss = ((said[:, output.POINTS] - points).unflatten(1, (-1, 2)).square().sum(-1) + 4e-6).sqrt()
@@ -105,5 +129,6 @@ def pyramid_losses(said: Tensor, wanted: Tensor) -> Losses:
     present, standing = wanted[:, 0] > 0, wanted[:, 2] < len(Size)
     return _shared(said, wanted, PyramidOutput, wanted[:, 3:7]) | {
         "shape": 0.7 * _class(said[:, PyramidOutput.SHAPE], wanted[:, 2], present),
+        "height": 3 * _mean((said[:, PyramidOutput.LOG_HEIGHT] - wanted[:, 9]).abs(), present),
         "face": 0.15 * _mean((said[:, PyramidOutput.FACE] - wanted[:, 7:9]).square().sum(1), present & standing),
     }

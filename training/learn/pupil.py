@@ -13,7 +13,7 @@ from training.learn import models
 from training.learn.lessons import Lessons, Teacher
 from training.learn.muon import Muon
 
-BEST_RATE = 2e-3
+BEST_RATE = 1.5e-3
 _STORED_BATCHES = 400
 
 
@@ -32,9 +32,14 @@ class Course:
 
 COURSES = {
     "finder": Course(models.Finder, Teacher.for_finder, overhead_input, models.finder_losses, 1, {2: "y", 3: "x"}),
-    "bead": Course(models.bead_network, Teacher.for_bead, close_up_input, models.bead_losses, 14, {0: "n"}),
-    "pyramid": Course(models.pyramid_network, Teacher.for_pyramid, close_up_input, models.pyramid_losses, 8, {0: "n"}),
+    "bead": Course(models.bead_network, Teacher.for_bead, close_up_input, models.bead_losses, 16, {0: "n"}),
+    "pyramid": Course(models.pyramid_network, Teacher.for_pyramid, close_up_input, models.pyramid_losses, 6, {0: "n"}),
 }
+
+
+def _is_inner(weight: Tensor) -> bool:
+    """Whether it mixes features into features, rather than into outputs."""
+    return weight.ndim > 1 and (weight.shape[-1] in (3, 4) or len(weight) > 32)
 
 
 class Pupil:
@@ -45,11 +50,11 @@ class Pupil:
         self._store = [part.new_zeros((_STORED_BATCHES * len(self._picks), *part.shape[1:])) for part in self._exam]
         self.received = 0
         self._rate, self._on_gpu = torch.zeros((), device=device), device.type == "cuda"
-        *inner, last = [weight for weight in self.network.parameters() if weight.ndim > 1]
-        rest = [weight for weight in self.network.parameters() if weight.ndim == 1]
+        inner = [weight for weight in self.network.parameters() if _is_inner(weight)]
+        rest = [weight for weight in self.network.parameters() if not _is_inner(weight)]
         self._optimisers = [
             Muon(inner, self._rate, weight_decay=0.03),
-            torch.optim.AdamW([last, *rest], self._rate, weight_decay=0, fused=True, capturable=self._on_gpu),
+            torch.optim.AdamW(rest, self._rate, weight_decay=0, fused=True, capturable=self._on_gpu),
         ]
         self._graph: torch.cuda.CUDAGraph | None = None
 
@@ -59,6 +64,10 @@ class Pupil:
         for store, new in zip(self._store, lessons, strict=True):
             store[slots % len(store)] = new.to(store.device, non_blocking=True)
         self.received += len(slots)
+
+    def is_short_of(self, steps: int) -> bool:
+        """Whether it has received fewer lessons than this many steps draw."""
+        return self.received < steps * len(self._picks)
 
     def _shown(self, planes: Tensor) -> Tensor:
         return self.course.prepare(planes.float()).contiguous(memory_format=torch.channels_last)

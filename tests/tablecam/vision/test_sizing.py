@@ -5,7 +5,7 @@ import pytest
 from calibration.camera import at_height
 from calibration.sheet import Paper
 from calibration.table_size import TableSize
-from tablecam import TablecamError
+from tablecam import TablecamError, scan
 from tablecam.vision.photo import Photo
 from tablecam.vision.sizing import measure_table
 from training.render.bare_tables import BareTable, Dressing
@@ -39,3 +39,11 @@ def test_what_is_wrong_with_the_sheet_is_named(sample):
         measure_table(sample.photo, "foolscap")
     with pytest.raises(TablecamError, match="not the shape of Letter paper"):
         measure_table(photo_with_sheet((6, 14), 0))
+
+
+@pytest.mark.parametrize("given", ["31x31", "37x37", "40x40"])
+def test_the_pyramids_correct_a_wrong_size(sample, given):
+    assert sample.reading.likely_size is None
+    reading = scan(sample.photo, given).reading
+    assert reading.likely_size == pytest.approx((34, 34), rel=0.03)
+    assert "By its pyramids this table is about 3" in reading.warnings[-1]
