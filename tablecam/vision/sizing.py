@@ -48,7 +48,9 @@ def likely_size(given: TableSize, pyramids: Sightings, picture: Reduced, camera:
     differ only in scale, so pyramids of one size alone can pass for the next, and the least change is preferred.
     """
     plain = pyramids.only(np.argsort(-pyramids.presence)[: min(np.sum(pyramids.chances > 0.9), _MOST_PYRAMIDS)])
-    if len(plain.said) < _FEWEST_PYRAMIDS or np.median(np.abs(_misses(plain))) < _SUSPECT_MISS:
+    if len(misses := _misses(plain)) < _FEWEST_PYRAMIDS:
+        return None
+    if abs(np.median(misses)) < _SUSPECT_MISS / 2 and np.median(np.abs(misses)) < _SUSPECT_MISS:
         return None
 
     def seen_at(scale: float) -> Sightings:
