@@ -23,7 +23,7 @@ class BeadOutput:
 
     NETWORK = "bead"
     WEIGHTS = (1.02, 3.68, -3.0)
-    """Presence is this mix of the network's logit, the finder's mark and 1. `benchmarks.presence` fits it."""
+    """Presence is this mix of the network's logit, the finder's mark and 1. `benchmarks.presence` suggests it."""
     SIDE_PX = 40
     MIDDLE_HEIGHT_IN = USUAL_BEAD_HEIGHT_IN / 2
     PRESENT = 0

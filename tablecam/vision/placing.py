@@ -17,8 +17,8 @@ _STANDING = np.array([posture is Posture.STANDING for posture, _ in SHAPES])
 _RADII_IN = np.array([size.base_in for _, size in SHAPES]) * np.where(_STANDING, 0.5, 0.38)
 
 POLL_REACH_IN = 5
-_SPREAD_PER_MISS = 0.8
-"""The standard deviation along one axis of a point that misses by 1 on average."""
+_SPREAD_PER_MISS = 0.69
+"""The standard deviation along one axis for each inch of expected miss: 0.8 for one look, and less for two."""
 _BEAD_HEIGHT_SPREAD_IN = 0.02
 _MOST_UNLIKE_IN = 0.15
 
