@@ -186,3 +186,29 @@ def test_a_corrected_photo_is_kept_as_a_case(measure, home):
     player.screen.on_hold(player.on("12", player.screen.reading))
     player.press("It is blue", "Keep as a case")
     assert Reading.load(home / "cases/case-0001.json").piece("12").colour == "blue"
+
+
+def test_a_size_that_the_pyramids_deny_is_asked_about_before_play(open_app):
+    player = open_app()
+    player.press("New game", "Photos")
+    player.type("34x34", "30x30")
+    player.press("Next")
+    player.screen.on_file(SAMPLE)
+    player.wait(lambda: "Which is right?" in player.told)
+    assert player.find("Next").do is None
+    player.press_part(next(each for each in player.screen.buttons if each.text.startswith(("33", "34"))))
+    player.wait(lambda: player.find("Next").do)
+    assert player.shell.eye.sight.reading.table.width == pytest.approx(34, rel=0.02)
+
+
+def test_a_wrong_size_comes_to_light_during_a_game(open_app):
+    player = open_app()
+    player.press("New game", "Photos")
+    player.type("34x34", "30x30")
+    player.press("Next")
+    player.screen.on_file(SAMPLE)
+    player.wait(lambda: "Which is right?" in player.told)
+    player.press("30 x 30 in", "Next", "Add a player", "Add a player", "Next", "Start the game", "Start anyway")
+    player.wait(lambda: "every distance is off" in player.told)
+    player.press("The size is right")
+    assert "every distance is off" not in player.told

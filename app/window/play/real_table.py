@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,9 @@ from app.window.kit.controls import Button, Square
 from app.window.kit.parts import Aside, Card, Caution, Heading, Row, Words
 from app.window.kit.screen import Parts
 from app.window.tone import Tone
+from calibration.table_size import TableSize
 from tablecam import marks
+from tablecam.errors import TablecamError
 from tablecam.game import acts
 from tablecam.game.state import Step
 from tablecam.game.telling import counted, verb
@@ -22,13 +25,15 @@ from tablecam.pieces import Point
 from tablecam.referee.findings import Finding
 from tablecam.referee.following import Follower
 from tablecam.referee.guidance import Chore
-from tablecam.watching.sight import View
+from tablecam.vision.scanning import scan
+from tablecam.watching.sight import Sight, View
 from tablecam.watching.snapshot import table_picture
 
 if TYPE_CHECKING:
     from app.window.play.screen import Playing
 
 _MOST_CHORES = 6
+_ENOUGH_PYRAMIDS = 6
 _MOST_FINDINGS = 3
 
 
@@ -38,6 +43,8 @@ class RealTable:
         self.follower, self.tone = Follower(screen.referee, screen.drafts.in_step), Tone()
         self._picked: str | None = None
         self._focus: list[Point] = []
+        self._size_checked = False
+        self.likely_size: Point | None = None
         self._pictured: tuple[int, bool] | None = None
 
     @property
@@ -86,6 +93,22 @@ class RealTable:
             self._screen.shell.keep(lambda: store.keep_picture(number, entry, table_picture(sight)))
             self._eye.tell(lambda watcher: watcher.teach(game.landscape))
             self._keep_learned()
+            self._check_size(sight)
+
+    def _check_size(self, sight: Sight) -> None:
+        """A new pour has no pyramids to check the table's size by, so that is done once enough are out."""
+        landscape = self._referee.game.landscape
+        size = TableSize(landscape.table.width, landscape.table.depth)
+
+        def likely_size() -> Point | None:
+            with suppress(TablecamError):
+                if sight.photo and sight.reading:
+                    return scan(sight.photo, size, sight.reading.table.corners).reading.likely_size
+            return None
+
+        if not self._size_checked and len(landscape.pyramids) >= _ENOUGH_PYRAMIDS:
+            self._size_checked = True
+            self._screen.shell.later(likely_size, self._screen.setter_of(self, "likely_size"))
 
     def _keep_learned(self) -> None:
         store, number = self._screen.shell.store, self._referee.number
@@ -124,6 +147,14 @@ class RealTable:
             yield Button(f"Shift {act.pyramid}", partial(screen.play, act), primary=True)
 
     def findings(self) -> Parts:
+        if self.likely_size:
+            words = (
+                f"By its pyramids this table is about {TableSize(*self.likely_size)}, so every distance is off. If so, "
+                "start a new game at that size, which takes up the table as it is."
+            )
+            yield Card(
+                Caution(words), Button("The size is right", partial(self._screen.setter_of(self, "likely_size"), None))
+            )
         findings = self.follower.findings
         if len(findings) > _MOST_FINDINGS:
             words = f"The table differs from the record in {len(findings)} places."

@@ -15,7 +15,7 @@ from app.window.board.table_screen import Drag, TableScreen
 from app.window.camera_status import camera_status, offer
 from app.window.kit import theme
 from app.window.kit.controls import Button
-from app.window.kit.parts import Aside, Caution, Row, Words
+from app.window.kit.parts import Aside, Card, Caution, Row, Words
 from app.window.kit.screen import Parts, Sheet
 from calibration.camera import at_height
 from calibration.table_size import TableSize
@@ -24,6 +24,7 @@ from tablecam.game.telling import counted
 from tablecam.landscape import Table
 from tablecam.overlay import PALE, Badge, Shape, Stroke
 from tablecam.pieces import Point
+from tablecam.reading import Reading
 from tablecam.vision.sizing import measure_table
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class EdgesStep(TableScreen):
         self._flat: Picture | None = None
         self._said: object = None
         self.board.lightness = self.loupe.lightness = 255
-        self._may_resize, self._size_settled = may_resize, not may_resize
+        self._may_resize, self.size_settled = may_resize, not may_resize
 
     def enter(self) -> None:
         self.shell.eye.listener = self._on_sight
@@ -144,7 +145,7 @@ class EdgesStep(TableScreen):
         self._look_again()
 
     def _resize(self, size: TableSize) -> None:
-        self.table, self._size_settled = size, True
+        self.table, self.size_settled = size, True
         self.shell.prefer(table=f"{size.width_in:g}x{size.depth_in:g}")
         self._look_again()
 
@@ -159,9 +160,25 @@ class EdgesStep(TableScreen):
 
         self.shell.open(sheet := Sheet(self.shell, "Measure the table", parts))
 
+    def _size_in_doubt(self) -> TableSize | None:
+        """The size that the pyramids suggest, until a player has said which is right."""
+        reading = self.shell.eye.sight.reading if self.shell.eye.sight else None
+        return TableSize(*reading.likely_size) if reading and reading.likely_size and not self.size_settled else None
+
+    def _findings(self, reading: Reading) -> Parts:
+        if likely := self._size_in_doubt():
+            given = Button(str(self.table), self.sets("size_settled", True))
+            question = Caution("The pyramids do not fit the size that you gave. Which is right?")
+            yield Card(question, Row(given, Button(str(likely), partial(self._resize, likely))))
+            return
+        pieces = f"{counted(len(reading.beads), 'bead')} and {counted(len(reading.pyramids), 'pyramid')}"
+        yield Aside(f"{self.table}, {pieces}.")
+        yield from map(Caution, reading.warnings)
+        if not reading.warnings:
+            yield Words("The view is good.", "check-circle-outline", theme.GOOD)
+
     def body(self) -> Parts:
         yield from camera_status(self.shell)
-        reading = self.shell.eye.sight.reading if self.shell.eye.sight else None
         if self._flat is None:
             yield Words("Get all four edges in view, from at least 35° above the table. Higher is better.")
             return
@@ -169,18 +186,13 @@ class EdgesStep(TableScreen):
             "The outline should follow the outer edge of the top. "
             "If it does not, drag a corner to where the straight edges would meet."
         )
-        if reading:
-            found = (
-                f"{self.table}, {counted(len(reading.beads), 'bead')} and {counted(len(reading.pyramids), 'pyramid')}."
-            )
-            yield Aside(found)
-            yield from map(Caution, reading.warnings)
-            yield from [] if reading.warnings else [Words("The view is good.", "check-circle-outline", theme.GOOD)]
-
+        if (sight := self.shell.eye.sight) and sight.reading:
+            yield from self._findings(sight.reading)
         if self._may_resize:
             yield Button("Measure it with a sheet of paper", self._ask_paper, "file-outline")
+            yield Aside("Or stand a few pyramids of each size on it, and find it again to check its size.")
 
     def foot(self) -> Parts:
-        sight = self.shell.eye.sight
-        again = Button("Find again", self._find_again, "magnify-scan") if self.dragged is not None else None
-        yield Row(again, Button("Next", self._then if sight and sight.reading else None, primary=True))
+        ready = self.shell.eye.sight and self.shell.eye.sight.reading and not self._size_in_doubt()
+        again = Button("Find again", self._find_again, "magnify-scan")
+        yield Row(again, Button("Next", self._then if ready else None, primary=True))
