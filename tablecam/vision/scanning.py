@@ -48,7 +48,8 @@ def _calibrate(photo: Photo, table: TableSize, corners_px: Sequence[Point] | Non
         raise TablecamError(str(error)) from error
 
 
-def _size(table: TableSize | str | None) -> TableSize:
+def parse_size(table: TableSize | str | None) -> TableSize:
+    """A size as it was given or typed; with none, a card table's."""
     try:
         return TableSize.parse(table) if isinstance(table, str) else table or TableSize(CARD_TABLE_IN, CARD_TABLE_IN)
     except ValueError as error:
@@ -71,7 +72,7 @@ def scan(
     `table` is its size, such as "34x34" or "86x86cm"; without it a card table is assumed, and the reading says so.
     `corners` are four pixels in order round the table, the first two along its width; without them they are found.
     """
-    size, photo = _size(table), path if isinstance(path, Photo) else Photo.open(path)
+    size, photo = parse_size(table), path if isinstance(path, Photo) else Photo.open(path)
     check_colour(photo)
     calibration = _calibrate(photo, size, corners)
     camera, (spots, _) = calibration.camera, spots_in_view(calibration)

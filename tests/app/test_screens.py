@@ -196,9 +196,10 @@ def test_a_size_that_the_pyramids_deny_is_asked_about_before_play(open_app):
     player.screen.on_file(SAMPLE)
     player.wait(lambda: "Which is right?" in player.told)
     assert player.find("Next").do is None
-    player.press_part(next(each for each in player.screen.buttons if each.text.startswith(("33", "34"))))
+    player.press("About 3")
+    player.type("34x34", "34", enter=True)
     player.wait(lambda: player.find("Next").do)
-    assert player.shell.eye.sight.reading.table.width == pytest.approx(34, rel=0.02)
+    assert player.shell.eye.sight.reading.table.width == 34
 
 
 def test_a_wrong_size_comes_to_light_during_a_game(open_app):

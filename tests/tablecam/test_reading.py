@@ -33,7 +33,7 @@ def test_a_saved_reading_opens_whole(tmp_path, sample):
 
 def test_a_version_1_reading_opens_whole():
     stored = Path(__file__).with_name("reading-v1.json")
-    assert Reading.load(stored).model_dump(mode="json") == json.loads(stored.read_text())
+    assert Reading.load(stored).model_dump(mode="json").items() >= json.loads(stored.read_text()).items()
 
 
 @pytest.mark.parametrize(

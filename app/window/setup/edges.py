@@ -14,7 +14,7 @@ from app.window.board.picture import Picture
 from app.window.board.table_screen import Drag, TableScreen
 from app.window.camera_status import camera_status, offer
 from app.window.kit import theme
-from app.window.kit.controls import Button
+from app.window.kit.controls import Button, Field
 from app.window.kit.parts import Aside, Card, Caution, Row, Words
 from app.window.kit.screen import Parts, Sheet
 from calibration.camera import at_height
@@ -25,6 +25,7 @@ from tablecam.landscape import Table
 from tablecam.overlay import PALE, Badge, Shape, Stroke
 from tablecam.pieces import Point
 from tablecam.reading import Reading
+from tablecam.vision.scanning import parse_size
 from tablecam.vision.sizing import measure_table
 
 if TYPE_CHECKING:
@@ -149,6 +150,21 @@ class EdgesStep(TableScreen):
         self.shell.prefer(table=f"{size.width_in:g}x{size.depth_in:g}")
         self._look_again()
 
+    def _ask_size(self, likely: TableSize) -> None:
+        typed = [f"{likely.width_in:g}x{likely.depth_in:g}"]
+
+        def enter() -> None:
+            size = parse_size(typed[-1])
+            sheet.back()
+            self._resize(size)
+
+        def parts() -> Parts:
+            yield Words("Pyramids give the size only to within about 4%. Type what a tape measure says, or use paper.")
+            yield Field("34x34 (inches) or 86x86cm", typed[-1], typed.append, enter)
+            yield Row(Button("Use paper", sheet.closing(self._ask_paper)), Button("Use this size", enter, primary=True))
+
+        self.shell.open(sheet := Sheet(self.shell, "The table's size", parts))
+
     def _ask_paper(self) -> None:
         def measure(paper: str) -> None:
             if (sight := self.shell.eye.sight) and sight.photo:
@@ -169,7 +185,7 @@ class EdgesStep(TableScreen):
         if likely := self._size_in_doubt():
             given = Button(str(self.table), self.sets("size_settled", True))
             question = Caution("The pyramids do not fit the size that you gave. Which is right?")
-            yield Card(question, Row(given, Button(str(likely), partial(self._resize, likely))))
+            yield Card(question, Row(given, Button(f"About {likely}", partial(self._ask_size, likely))))
             return
         pieces = f"{counted(len(reading.beads), 'bead')} and {counted(len(reading.pyramids), 'pyramid')}"
         yield Aside(f"{self.table}, {pieces}.")

@@ -18,7 +18,7 @@ def test_the_pale_is_drawn_on_the_tables_corners(sample):
 def test_a_camp_is_tinted_and_nothing_beyond_it():
     reading = table(*red_triangle(), bead("1", 11, 11))
     tint = np.asarray(annotate(reading, find_camps(reading)), int) - np.asarray(annotate(reading))
-    (x, y), (far_x, far_y) = Backdrop.of(reading).project(np.array([[13, 15, 0], [13, 19, 0]])).astype(int)
+    (x, y), (far_x, far_y) = Backdrop.of(reading).projection.project(np.array([[13, 15, 0], [13, 19, 0]])).astype(int)
     assert tint[y, x, 0] > 15
     assert not tint[far_y, far_x].any()
 
@@ -32,7 +32,7 @@ def test_a_swayable_voter_gets_an_arc_in_the_swayers_quarter():
 
 
 def test_every_piece_has_a_label_and_none_covers_another(sample):
-    tags = lay_out(overlay(sample.reading), Backdrop.of(sample)).tags
+    tags = lay_out(overlay(sample.reading), Backdrop.of(sample).projection).tags
     assert {tag.text.split()[0] for tag in tags} - {"?"} == {piece.id for piece in sample.reading.pieces}
     for one, other in combinations(tags, 2):
         shared = np.maximum(np.minimum(one.box[2:], other.box[2:]) - np.maximum(one.box[:2], other.box[:2]), 0)
