@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import count
 from pathlib import Path
+from random import Random
 
 import click
 
@@ -134,7 +135,8 @@ def _jobs(times: int, folder: Path) -> Iterator[Job]:
             None,
         )
         yield "standings", partial(standings, store), command("standings"), showing(shell, lambda: Standings(shell))
-    games = range(times)
+    seeds = Random("1")
+    games = [seeds.getrandbits(48) for _ in range(times)]  # Those that the command plays.
     yield (
         "simulate",
         lambda: [tablecam.simulate(names_for(4), seed) for seed in games],

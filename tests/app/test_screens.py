@@ -3,6 +3,7 @@
 import math
 import shutil
 from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -213,3 +214,16 @@ def test_a_wrong_size_comes_to_light_during_a_game(open_app):
     player.wait(lambda: "every distance is off" in player.told)
     player.press("The size is right")
     assert "every distance is off" not in player.told
+
+
+def test_what_a_version_1_store_remembers_opens_whole(open_app, store, home):
+    from app.window.play.drafts import Drafts
+    from tablecam.watching.learned import Learned
+
+    home.mkdir()
+    shutil.copy(Path(__file__).parents[1] / "tablecam/record/store-v1.sqlite", store.path)
+    preferences = open_app().shell.preferences
+    assert (preferences.source, preferences.table, preferences.metric) == ("photos", "86x86cm", True)
+    assert store.note(1, "drafts", Drafts) == Drafts(faces={"a die": 4}, votes={"a die": "for"}, in_step=3)
+    learned = store.note(1, "learned", Learned)
+    assert (learned.tints["red"].middle, learned.corrections[0].read.centre) == ((0.1, -0.5, -0.4), (26, 26))
