@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from app.window.kit import theme
@@ -23,6 +24,10 @@ def offer(shell: Shell, photo: str) -> None:
         shell.screen.refresh()
 
 
+def _choose(shell: Shell) -> None:
+    shell.open(PhotoChooser(shell, partial(offer, shell)))
+
+
 def camera_status(shell: Shell) -> Parts:
     eye, sight = shell.eye, shell.eye.sight
     if eye.reading_photo:
@@ -32,5 +37,4 @@ def camera_status(shell: Shell) -> Parts:
         ink = theme.GOOD if view is View.CLEAR else theme.QUIET if view is View.HAND else theme.CAUTION
         yield Aside(message, _SIGNS.get(view, "eye-off-outline"), ink)
     if eye.takes_photos:
-        choose = lambda: shell.open(PhotoChooser(shell, lambda photo: offer(shell, photo)))  # noqa: E731
-        yield Button("Read a photo", choose, "camera-plus-outline", primary=sight is None, key="o")
+        yield Button("Read a photo", partial(_choose, shell), "camera-plus-outline", primary=sight is None, key="o")

@@ -112,7 +112,8 @@ class Replay(TableScreen):
             Words(line.text, "close" if line.failed else "check", theme.QUIET if line.failed else None)
             for line in turn.lines
         )
-        yield from [] if turn.lines else [Aside("The game was adjourned here.")]
+        if not turn.lines:
+            yield Aside("The game was adjourned here.")
         for press, seat in zip(turn.press, turn.bylines, strict=True):
             yield Card(Aside(seat.name, seat.colour), Words(press.text))
 

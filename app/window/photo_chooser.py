@@ -40,10 +40,12 @@ class PhotoChooser(Sheet):
             self.folder, self.shown = path, _MOST_SHOWN
             self.refresh(from_top=True)
 
+    def _entered(self) -> None:
+        self._go(Path(self._typed or self.folder).expanduser())
+
     def head(self) -> Parts:
         yield from super().head()
-        entered = lambda: self._go(Path(self._typed or self.folder).expanduser())  # noqa: E731
-        path = Field("Folder or file", str(self.folder), partial(setattr, self, "_typed"), entered)
+        path = Field("Folder or file", str(self.folder), partial(setattr, self, "_typed"), self._entered)
         yield Row(Square("Up a folder", partial(self._go, self.folder.parent), "arrow-up"), path)
 
     def body(self) -> Parts:

@@ -180,7 +180,8 @@ class Shell(Widget):
 
         def parts() -> Parts:
             yield from (kind(text) for kind, text in zip((Words, Aside), words, strict=False))
-            yield from [self.ruling_link(error.ruling)] if isinstance(error, Refusal) else []
+            if isinstance(error, Refusal):
+                yield self.ruling_link(error.ruling)
             yield Button("OK", sheet.back, primary=True)
 
         try:

@@ -42,7 +42,8 @@ class Follower:
     def glimpse(self, pieces: Sequence[Either]) -> None:
         """Take in a few pieces that were measured with a hand near. They steer chores, and settle nothing."""
         wanted = [chore.wanted for chore in self.chores if chore.wanted]
-        settled = [piece for piece in self.referee.game.landscape.pieces if piece not in wanted]
+        moving = {piece.id for piece in wanted}
+        settled = [piece for piece in self.referee.game.landscape.pieces if piece.id not in moving]
         loose = [piece for piece in pieces if not any(alike(piece, other) for other in settled)]
         for pair in pair_up(wanted, loose):
             if pair.recorded and pair.seen:

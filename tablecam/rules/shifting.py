@@ -81,8 +81,10 @@ def _contact_in(mover: Pyramid, other: Pyramid, most_in: float, touches: bool | 
     if span and span[0] <= most_in + TOUCH_IN / 10:
         return None if touches is False else span[0]
     if touches:
-        path = _path(mover, most_in)
-        return float(shapely.line_locate_point(path, shapely.get_point(shapely.shortest_line(path, barred), 0)))
+        # Only while it is still a close call: the position may have been slowed since.
+        gap = shapely.shortest_line(path := _path(mover, most_in), barred)
+        if gap.length < error_between(mover, other):
+            return float(shapely.line_locate_point(path, shapely.get_point(gap, 0)))
     return None
 
 
@@ -115,12 +117,13 @@ def course(landscape: Landscape, mover: Pyramid, inches: float, calls: Sequence[
 def close_shaves(landscape: Landscape, run: Course, inches: float, calls: Sequence[Call] = ()) -> Iterator[Shave]:
     """The hits and misses of a course that are within the measuring error, and not yet settled (ruling 26)."""
     mover, tried = run.mover, trials(run.mover, calls)
+    to_pale_in = _to_pale_in(landscape.table, room.place(mover), run.direction)
     for other, _ in _near_path(landscape, mover, run.travelled_in):
         if (error_in := error_between(mover, other)) and other.id not in tried:
             barred = room.barred_by(other, mover)
             if other is run.struck:
                 core = shapely.buffer(barred, -error_in, join_style="mitre")
-                margin_in = error_in - float(shapely.distance(core, _path(mover, inches)))
+                margin_in = error_in - float(shapely.distance(core, _path(mover, min(inches, to_pale_in))))
             else:
                 margin_in = float(shapely.distance(barred, _path(mover, run.travelled_in)))
             # A piece that it starts beside, and only leaves, is no near miss.
@@ -130,7 +133,7 @@ def close_shaves(landscape: Landscape, run: Course, inches: float, calls: Sequen
             )
             if margin_in < error_in - TOUCH_IN and not leaves:
                 yield Shave(other.id, other is run.struck, max(margin_in, 0))
-    margin_in = abs(inches - _to_pale_in(landscape.table, room.place(mover), run.direction))
+    margin_in = abs(inches - to_pale_in)
     if not run.struck and margin_in < mover.error_in:
         yield Shave(None, run.beyond_pale, margin_in)
 

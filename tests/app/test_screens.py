@@ -189,13 +189,19 @@ def test_a_corrected_photo_is_kept_as_a_case(measure, home):
     assert Reading.load(home / "cases/case-0001.json").piece("12").colour == "blue"
 
 
-def test_a_size_that_the_pyramids_deny_is_asked_about_before_play(open_app):
+@pytest.fixture
+def mismeasured(open_app):
     player = open_app()
     player.press("New game", "Photos")
     player.type("34x34", "30x30")
     player.press("Next")
     player.screen.on_file(SAMPLE)
     player.wait(lambda: "Which is right?" in player.told)
+    return player
+
+
+def test_a_size_that_the_pyramids_deny_is_asked_about_before_play(mismeasured):
+    player = mismeasured
     assert player.find("Next").do is None
     player.press("About 3")
     player.type("34x34", "34", enter=True)
@@ -203,13 +209,8 @@ def test_a_size_that_the_pyramids_deny_is_asked_about_before_play(open_app):
     assert player.shell.eye.sight.reading.table.width == 34
 
 
-def test_a_wrong_size_comes_to_light_during_a_game(open_app):
-    player = open_app()
-    player.press("New game", "Photos")
-    player.type("34x34", "30x30")
-    player.press("Next")
-    player.screen.on_file(SAMPLE)
-    player.wait(lambda: "Which is right?" in player.told)
+def test_a_wrong_size_comes_to_light_during_a_game(mismeasured):
+    player = mismeasured
     player.press("30 x 30 in", "Next", "Add a player", "Add a player", "Next", "Start the game", "Start anyway")
     player.wait(lambda: "every distance is off" in player.told)
     player.press("The size is right")

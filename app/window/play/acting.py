@@ -25,10 +25,6 @@ _TOO_ALIKE_DP = 4
 
 
 class Acting(Prompt):
-    @property
-    def urgent(self) -> bool:  # type: ignore[override]
-        return self.game.step is Step.SWAY
-
     @cached_property
     def _in_doubt(self) -> set[str]:
         return {call.voter for call in thread_questions(self.game)}

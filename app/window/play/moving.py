@@ -56,7 +56,7 @@ class Shifting(Prompt):
         for id in self.game.to_shift:
             rate = self.game.backpedalling[id]
             shaves = close_shaves(self.landscape, self.choices.courses[id], rate, self.game.calls)
-            yield from shave_questions(self, id, shaves, lambda call: self.screen.play(acts.Settle(call=call)))
+            yield from shave_questions(self, id, shaves, self.settle)
             words, detail = (
                 f"{id} shifts {rate} in",
                 fate(self.landscape, self.landscape.pyramid(id), rate, self.game.calls),

@@ -82,7 +82,7 @@ class PieceCard(Prompt):
 
 class VoterCard(PieceCard):
     def _settle(self, call: Call) -> None:
-        self.screen.play(acts.Settle(call=call))
+        self.settle(call)
         self.screen.show_piece(self.piece)
 
     def actions(self) -> Parts:
@@ -158,7 +158,7 @@ class PyramidCard(PieceCard):
     def _fits(self, in_way: list[str]) -> None:
         for id in in_way:
             if id in (tight_fit(self.screen.game, self.piece) or (0, []))[1]:
-                self.screen.play(acts.Settle(call=TouchCall(pyramid=self.piece.id, other=id, touches=False)))
+                self.settle(TouchCall(pyramid=self.piece.id, other=id, touches=False))
         self.screen.show_piece(self.piece)
 
     def under(self) -> Iterator[Shape]:

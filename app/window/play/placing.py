@@ -64,6 +64,10 @@ class Placing(Spot):
         super().__init__(screen, (act.x, act.y))
         self.act, self.stance = act, stances.new_stance(self.game, act)
 
+    @property
+    def urgent(self) -> bool:
+        return True
+
     @classmethod
     def at(cls, screen: Playing, spot: Point) -> Prompt | None:
         """At the nearest place to a finger where a stance fits."""

@@ -85,10 +85,11 @@ class Polling(Prompt):
 
     def _heading(self) -> Parts:
         yield Heading(f"Poll to {verb(self.game, self.purpose, self.pyramid)}", "poll")
-        settle: Settler = lambda call: self.screen.play(acts.Settle(call=call))  # noqa: E731
-        yield from ruler_cards(self, self.game, settle)
+        yield from ruler_cards(self, self.game, self.settle)
         held = self.poll.rolled.opinions if self.poll.rolled else ()
-        yield from (thread_question(self, call, settle) for call in thread_questions(self.game) if call.voter in held)
+        yield from (
+            thread_question(self, call, self.settle) for call in thread_questions(self.game) if call.voter in held
+        )
 
     def _facts(self, voter: Reach) -> str:
         return facts(voter, self.shell.preferences.metric)

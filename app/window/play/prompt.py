@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING
 from app.window.board.table_screen import Drag
 from app.window.kit.controls import Action
 from app.window.kit.screen import Parts
-from tablecam.game.acts import Act
+from tablecam.game.acts import Act, Settle
+from tablecam.game.state import Step
+from tablecam.game.terms import Call
 from tablecam.overlay import Shape
 from tablecam.pieces import Point
 
@@ -25,15 +27,17 @@ def percent(chance: float) -> str:
 class Prompt:
     """It belongs to one state of the game, and is dropped when that changes."""
 
-    urgent = True
-    """It comes before whatever is to be done on the table."""
-
     close_up: Point | None = None
     """The board zooms in on a poll's reach round this spot."""
 
     def __init__(self, screen: Playing) -> None:
         self.screen, self.shell = screen, screen.shell
         self.game, self.choices, self.landscape = screen.game, screen.referee.choices, screen.game.landscape
+
+    @property
+    def urgent(self) -> bool:
+        """Whether it comes before whatever is to be done on the table."""
+        return self.game.step is not Step.ACT or self is not self.screen.usual
 
     def body(self) -> Parts:
         return ()
@@ -53,6 +57,9 @@ class Prompt:
 
     def drag_from(self, at: complex) -> Drag | None:
         return None
+
+    def settle(self, call: Call) -> None:
+        self.screen.play(Settle(call=call))
 
     def plays(self, *acts: Act) -> Action:
         return partial(self.screen.play, *acts)

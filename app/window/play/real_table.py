@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,28 +11,22 @@ from app.window.kit import theme
 from app.window.kit.controls import Button, Square
 from app.window.kit.parts import Aside, Card, Caution, Heading, Row, Words
 from app.window.kit.screen import Parts
+from app.window.play.album import Album
 from app.window.tone import Tone
-from calibration.table_size import TableSize
 from tablecam import marks
-from tablecam.errors import TablecamError
 from tablecam.game import acts
-from tablecam.game.state import Step
 from tablecam.game.telling import counted, verb
-from tablecam.landscape import Change
 from tablecam.overlay import QUERY, Shape
 from tablecam.pieces import Point
 from tablecam.referee.findings import Finding
 from tablecam.referee.following import Follower
 from tablecam.referee.guidance import Chore
-from tablecam.vision.scanning import scan
-from tablecam.watching.sight import Sight, View
-from tablecam.watching.snapshot import table_picture
+from tablecam.watching.sight import View
 
 if TYPE_CHECKING:
     from app.window.play.screen import Playing
 
 _MOST_CHORES = 6
-_ENOUGH_PYRAMIDS = 6
 _MOST_FINDINGS = 3
 
 
@@ -43,9 +36,7 @@ class RealTable:
         self.follower, self.tone = Follower(screen.referee, screen.drafts.in_step), Tone()
         self._picked: str | None = None
         self._focus: list[Point] = []
-        self._size_checked = False
-        self.likely_size: Point | None = None
-        self._pictured: tuple[int, bool] | None = None
+        self._album = Album(screen)
 
     @property
     def chore(self) -> Chore | None:
@@ -65,60 +56,26 @@ class RealTable:
         self.keep_up()
 
     def keep_up(self) -> None:
-        """Point the camera and the tone at the chore in hand, and keep a picture of each turn that is in order."""
-        chore, sight, game = self.chore, self._eye.sight, self._referee.game
+        """Point the camera and the tone at the chore in hand, or with none make use of a table that is in order."""
+        chore, sight = self.chore, self._eye.sight
         if self.follower.in_step != self._screen.drafts.in_step:
             self._screen.draft(in_step=self.follower.in_step)
         guided = chore if chore and chore.wanted and not chore.is_swap else None
         if (focus := [guided.piece.centre] if guided else []) != self._focus:
             self._focus = focus
             self._eye.tell(lambda watcher: watcher.focus(focus))
-        audible = (
-            guided and guided.right_piece and sight and sight.view is View.HAND and self._screen.shell.preferences.sound
-        )
-        self.tone.guide(
-            None if not (guided and audible) else 0 if guided.met else abs(guided.offset) + abs(guided.turn_deg) / 90
-        )
-        moment = (game.turn, bool(game.result))
-        in_order = sight and sight.view is View.CLEAR and not chore and not self.follower.findings
-        if (
-            sight
-            and sight.camera
-            and in_order
-            and moment != self._pictured
-            and game.step in (Step.SHIFT, Step.ACT, Step.OVER)
-        ):
-            self._pictured, store, number = moment, self._screen.shell.store, self._referee.number
-            entry = len(self._referee.history.entries)
-            self._screen.shell.keep(lambda: store.keep_picture(number, entry, table_picture(sight)))
-            self._eye.tell(lambda watcher: watcher.teach(game.landscape))
-            self._keep_learned()
-            self._check_size(sight)
-
-    def _check_size(self, sight: Sight) -> None:
-        """A new pour has no pyramids to check the table's size by, so that is done once enough are out."""
-        landscape = self._referee.game.landscape
-        size = TableSize(landscape.table.width, landscape.table.depth)
-
-        def likely_size() -> Point | None:
-            with suppress(TablecamError):
-                if sight.photo and sight.reading:
-                    return scan(sight.photo, size, sight.reading.table.corners).reading.likely_size
-            return None
-
-        if not self._size_checked and len(landscape.pyramids) >= _ENOUGH_PYRAMIDS:
-            self._size_checked = True
-            self._screen.shell.later(likely_size, self._screen.setter_of(self, "likely_size"))
-
-    def _keep_learned(self) -> None:
-        store, number = self._screen.shell.store, self._referee.number
-        self._eye.tell(lambda watcher: store.keep_note(number, "learned", watcher.learned))
+        if guided and guided.right_piece and sight and sight.view is View.HAND and self._screen.shell.preferences.sound:
+            self.tone.guide(0 if guided.met else abs(guided.offset) + abs(guided.turn_deg) / 90)
+        else:
+            self.tone.guide(None)
+        if sight and sight.view is View.CLEAR and not chore and not self.follower.findings:
+            self._album.take(sight)
 
     def misread(self, findings: list[Finding]) -> None:
         if findings:
-            change: Change = self.follower.misread(findings)
+            change = self.follower.misread(findings)
             self._eye.tell(lambda watcher: watcher.correct(change))
-            self._keep_learned()
+            self._album.keep_learned()
 
     def _then_show(self, do: partial[None]) -> None:
         do()
@@ -147,14 +104,7 @@ class RealTable:
             yield Button(f"Shift {act.pyramid}", partial(screen.play, act), primary=True)
 
     def findings(self) -> Parts:
-        if self.likely_size:
-            words = (
-                f"By its pyramids this table is about {TableSize(*self.likely_size)}, so every distance is off. If so, "
-                "start a new game at that size, which takes up the table as it is."
-            )
-            yield Card(
-                Caution(words), Button("The size is right", partial(self._screen.setter_of(self, "likely_size"), None))
-            )
+        yield from self._album.size_warning()
         findings = self.follower.findings
         if len(findings) > _MOST_FINDINGS:
             words = f"The table differs from the record in {len(findings)} places."
@@ -163,8 +113,8 @@ class RealTable:
         yield from doubts(self._screen.game.landscape, self._screen.amend, self._screen.show_piece)
         for finding in findings[:_MOST_FINDINGS]:
             why = Square(f"Ruling {finding.ruling}", partial(self._screen.shell.show_ruling, finding.ruling), "gavel")
-            words_ = Words(finding.words, "eye-outline") if finding.act else Row(Caution(finding.words), why)
-            yield Card(words_, self._offer(finding.act), self._answers([finding], "Put it back"))
+            told = Words(finding.words, "eye-outline") if finding.act else Row(Caution(finding.words), why)
+            yield Card(told, self._offer(finding.act), self._answers([finding], "Put it back"))
 
     def _pick(self, id: str) -> None:
         self._picked = id
@@ -202,10 +152,9 @@ class RealTable:
 
     def shapes(self) -> Iterator[Shape]:
         yield from (shape for chore in self.follower.chores for shape in self.guides(chore))
-        for pair in (
-            finding.pair for finding in self.follower.findings if not isinstance(finding.act, acts.TakeStance)
-        ):
-            yield from marks.query((pair.seen or pair.piece).centre, 0.75)
-            yield from (
-                marks.arrow(pair.seen.centre, pair.recorded.centre, QUERY, 0.6) if pair.seen and pair.recorded else ()
-            )
+        for finding in self.follower.findings:
+            seen, recorded = finding.pair.seen, finding.pair.recorded
+            if not isinstance(finding.act, acts.TakeStance):
+                yield from marks.query((seen or finding.pair.piece).centre, 0.75)
+            if seen and recorded:
+                yield from marks.arrow(seen.centre, recorded.centre, QUERY, 0.6)

@@ -20,8 +20,6 @@ _MOST_NEWS = 4
 
 
 class Waiting(Prompt):
-    urgent = False
-
     def body(self) -> Parts:
         yield Heading(f"{self.game.waiting_on.name} is thinking", "robot-outline")
 

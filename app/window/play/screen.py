@@ -239,9 +239,7 @@ class Playing(TableScreen):
         yield from win_warnings(self.referee.choices)
         if self._coached and prompt is self.usual and (words := lesson(self.referee.choices)):
             yield Card(Words(words, "school-outline", theme.GOOD))
-        yield from () if prompt.urgent else table
-        yield from prompt.body()
-        yield from table if prompt.urgent else ()
+        yield from (*prompt.body(), *table) if prompt.urgent else (*table, *prompt.body())
         yield from news(prompt) if prompt is self.usual and not self.game.poll else ()
 
     def foot(self) -> Parts:

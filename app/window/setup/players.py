@@ -106,7 +106,8 @@ class PlayersStep(Screen):
         )
 
     def foot(self) -> Parts:
-        yield from [Caution(self.fault)] if self.fault else []
+        if self.fault:
+            yield Caution(self.fault)
         changed = self.shell.preferences.house != type(self.shell.preferences.house)()
         house = Button("House rules" + " (changed)" * changed, lambda: self.shell.open(house_rules_sheet(self.shell)))
         yield Row(house, Button("Next", self._next, primary=True))

@@ -97,7 +97,8 @@ class SourceStep(Screen):
             yield Field("34x34 (inches) or 86x86cm", self.table, partial(setattr, self, "table"), self._next)
 
     def foot(self) -> Parts:
-        yield from [Caution(self.fault)] if self.fault else []
+        if self.fault:
+            yield Caution(self.fault)
         yield Button("Next", self._next if self.cameras is not None else None, primary=True)
 
     def _next(self) -> None:

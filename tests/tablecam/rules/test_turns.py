@@ -340,3 +340,10 @@ def test_the_polled_pyramid_cannot_be_removed_in_mid_poll():
     game = sit(stance("R1", 10, 10), bead("1", 12, 10))
     game.play(CallPoll(purpose="strengthen", pyramid="R1"))
     refused(game, Correct(change=Change(removed=("R1",))), 28)
+
+
+def test_a_settled_hit_does_not_reach_a_position_that_has_since_been_slowed():
+    game = sit(position("R1", 10, 10, 180), stance("B1", 13, 10.57, error_in=0.05), backpedalling={"R1": 4})
+    game.play(Settle(call=TouchCall(pyramid="R1", other="B1", touches=True)))
+    game.play(Correct(change=Change(), backpedalling={"R1": 1}))
+    assert game.play(Shift(pyramid="R1")).events[0].struck is None
