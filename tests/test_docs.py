@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -70,3 +71,10 @@ def test_links(page):
 def test_every_command_is_listed():
     listed = (ROOT / "docs/commands.md").read_text("utf-8")
     assert [name for name in main.commands if not re.search(rf"`(tablecam )?{name}[ `]", listed)] == []
+
+
+def test_every_benchmark_that_is_named_starts():
+    """They take minutes, so only their options are asked for. `held_out` needs the training group."""
+    text = "".join((ROOT / page).read_text("utf-8") for page in (*PAGES, "training/README.md"))
+    for name in sorted(set(re.findall(r"benchmarks\.(\w+)", text)) - {"held_out"}):
+        assert CliRunner().invoke(import_module(f"benchmarks.{name}").main, ["--help"]).exit_code == 0

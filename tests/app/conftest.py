@@ -1,4 +1,5 @@
 from functools import partial
+from random import Random
 
 import pytest
 
@@ -13,6 +14,8 @@ def open_app(monkeypatch, tmp_path):
     monkeypatch.setattr(standby_seat, "PAUSE_S", 0)
     monkeypatch.setattr(screen, "HANDOVER_S", 0)
     monkeypatch.setattr(exports, "documents", lambda: tmp_path / "documents")
+    for module in ("tablecam.rules.setting_up", "tablecam.game.dice", "app.window.setup.players"):
+        monkeypatch.setattr(f"{module}.SystemRandom", partial(lambda rng: rng, Random(5)))
     players = []
 
     def open_app(*arguments, **options):

@@ -1,7 +1,6 @@
 """Turns and whole games on a drawn table, by real taps."""
 
 import math
-from random import Random
 
 import pytest
 
@@ -13,11 +12,9 @@ BACKERS = [bead(f"v{n}", 8.7, 9 + n) for n in range(3)]
 CLEAR = bead("1", 12, 12, "clear"), bead("2", 14, 12, "blue"), bead("3", 12, 15, "clear")
 
 
-def test_a_whole_game_of_four_with_no_camera(open_app, store, tmp_path, monkeypatch):
+def test_a_whole_game_of_four_with_no_camera(open_app, store, tmp_path):
     from tests.player import make
 
-    for module in ("tablecam.rules.setting_up", "tablecam.game.dice"):
-        monkeypatch.setattr(f"{module}.SystemRandom", lambda rng=Random(2): rng)  # noqa: B008
     player = open_app()
     player.press("New game", "No camera", "Next", "Add a player", "Add a player")
     player.type("Player 1", "[b]Zoë 🎉")

@@ -6,9 +6,12 @@ from functools import partial
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
+from app.cli import main
 from app.sources import SAMPLE
 from tablecam import Reading, Referee, simulate
+from tests.tablecam.vision.test_sizing import photo_with_sheet
 from tests.tables import bead, red_triangle, sit, stance, table
 
 
@@ -228,3 +231,16 @@ def test_what_a_version_1_store_remembers_opens_whole(open_app, store, home):
     assert store.note(1, "drafts", Drafts) == Drafts(faces={"a die": 4}, votes={"a die": "for"}, in_step=3)
     learned = store.note(1, "learned", Learned)
     assert (learned.tints["red"].middle, learned.corrections[0].read.centre) == ((0.1, -0.5, -0.4), (26, 26))
+
+
+def test_a_sheet_of_paper_measures_the_table_in_the_app_and_by_command(open_app, tmp_path):
+    photo_with_sheet((11, 8.5), 0).save(photo := str(tmp_path / "sheet.jpg"))
+    printed = CliRunner().invoke(main, ["size", photo, "--paper", "Letter"]).stdout
+    assert [float(side) for side in printed.split("x")] == pytest.approx([40, 27.5], rel=0.01)
+    player = open_app()
+    player.press("New game", "Photos", "Next")
+    player.screen.on_file(photo)
+    player.wait(lambda: "sheet of paper" in player.told)
+    player.press("Measure it with a sheet", "Letter")
+    player.wait(lambda: player.find("Next").do)
+    assert player.shell.eye.sight.reading.table.width == pytest.approx(40, rel=0.01)
