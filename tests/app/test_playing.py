@@ -21,7 +21,7 @@ def test_a_whole_game_of_four_with_no_camera(open_app, store, tmp_path):
     player.press("Stand-by 3", "Next", "Start the game")
     assert "[b]Zoë 🎉's turn" in player.told
     while not player.game.result:
-        player.wait(lambda: not player.screen.referee.standby_is_next)
+        player.wait(lambda: "is thinking" not in player.told)
         if not player.game.result:
             entries = len(player.screen.referee.history.entries)
             make(player, act := choose(player.game))
