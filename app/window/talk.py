@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from app.window.kit.controls import Button, Field
 from app.window.kit.parts import Aside, Card, Row, Words, grid
 from app.window.kit.screen import Parts, Sheet
-from tablecam.bulletin.deals import deals
+from tablecam.bulletin.chronicle import chronicle
+from tablecam.bulletin.deals import deals, parties
 from tablecam.game.telling import listed
 from tablecam.game.terms import LONGEST_NOTE
 from tablecam.pieces import Colour
@@ -74,8 +75,10 @@ class Deals(_Talk):
     def body(self) -> Parts:
         yield Aside("A deal is only noted, never enforced. Who is in it?")
         yield from self.form("What was promised", "Note the deal")
-        for deal in reversed(deals(self.referee.history.entries)):
-            who = listed(self.referee.game.seat(colour).name for colour in deal.between)
+        history = self.referee.history
+        turns = chronicle(history)
+        for deal in reversed(deals(history.entries)):
+            who = listed(seat.name for seat in parties(deal, history, turns))
             marks = (("Kept", True), ("Broken", False))
             buttons = (
                 Button(text, partial(self._mark, deal.number, kept), chosen=deal.kept is kept) for text, kept in marks

@@ -180,6 +180,15 @@ def test_the_warning_of_a_win_and_the_ways_to_leave(sit_down):
     assert "Drawn by agreement in round 1." in player.told
 
 
+def test_a_deal_keeps_the_names_of_those_who_made_it(sit_down):
+    player = sit_down(*red_triangle(), *CLEAR)
+    player.screen.referee.note_deal(["red", "blue"], "No toppling")
+    player.press("Menu", "Hand over a seat", "Blue")
+    player.type("The new player's name", "West", enter=True)
+    player.press("Menu", "Deals")
+    assert "Turn 1: Red and Blue" in player.told
+
+
 def test_an_unexpected_error_is_logged_and_the_game_goes_on(sit_down, monkeypatch, caplog):
     player = sit_down(*red_triangle(), *CLEAR)
     player.forgiving = True
