@@ -9,7 +9,17 @@ from typing import Annotated, Self, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, computed_field, model_validator
 
 from tablecam.errors import TablecamError
-from tablecam.pieces import USUAL_BEAD_DIAMETER_IN, USUAL_BEAD_HEIGHT_IN, Colour, Point, Point3, Posture, Size, vertices
+from tablecam.pieces import (
+    USUAL_BEAD_DIAMETER_IN,
+    USUAL_BEAD_HEIGHT_IN,
+    Colour,
+    Point,
+    Point3,
+    Posture,
+    Size,
+    footprint,
+    vertices,
+)
 
 MOST_BEADS = 1000
 MOST_PYRAMIDS_OF_A_COLOUR = 30
@@ -88,6 +98,11 @@ class Pyramid(Piece):
     def vertices(self) -> list[Point3]:
         """The tip, then the corners of the base."""
         return vertices(self.size, self.posture, self.centre, self.heading or 0)
+
+    @property
+    def footprint(self) -> list[Point]:
+        """The corners of what it covers on the table. An unknown heading counts as 0 (ruling 24)."""
+        return footprint(self.size, self.posture, self.centre, self.heading or 0)
 
     @property
     def lying(self) -> bool:

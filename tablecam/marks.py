@@ -8,7 +8,7 @@ import numpy as np
 from tablecam.game.terms import Reach
 from tablecam.landscape import Bead, Landscape, Pyramid
 from tablecam.overlay import INKS, QUERY, WHITE, Badge, Ink, Label, Shape, Stroke, Wash, middle, outline, ring
-from tablecam.pieces import Colour, Point, Point3, footprint
+from tablecam.pieces import Colour, Point, Point3
 from tablecam.rules.choices import Choices
 from tablecam.rules.shifting import Course
 from tablecam.rules.triangles import Triangles
@@ -20,10 +20,6 @@ _LEAST_BEAD_IN = 0.36
 
 def _flat(points: Iterable[Point]) -> list[Point3]:
     return [(x, y, 0) for x, y in points]
-
-
-def _print_of(pyramid: Pyramid) -> list[Point3]:
-    return _flat(footprint(pyramid.size, pyramid.posture, pyramid.centre, pyramid.heading or 0))
 
 
 def letter(colour: Colour) -> str:
@@ -40,7 +36,7 @@ def token(landscape: Landscape, piece: Bead | Pyramid, solid: bool) -> Iterator[
         else:
             yield from outline(landscape, piece)
     else:
-        yield from [Wash(_print_of(piece), ink, 1)] if solid else outline(landscape, piece)
+        yield from [Wash(_flat(piece.footprint), ink, 1)] if solid else outline(landscape, piece)
         yield Label(middle(landscape, piece), piece.size.height_in * 0.42, f"{piece.id} {'•' * piece.size}", ink)
     if not piece.sure:
         yield from query(piece.centre, 0.6)
@@ -60,7 +56,7 @@ def ghost(landscape: Landscape, piece: Bead | Pyramid, ink: Ink = GOLD) -> Itera
     if isinstance(piece, Bead):
         yield ring(piece.centre, 0, landscape.bead_diameter / 2 + 0.12, ink, 1.1)
     else:
-        corners = _print_of(piece)
+        corners = _flat(piece.footprint)
         yield Wash(corners, ink, 0.35)
         yield Stroke([*corners, corners[0]], ink, 0.8)
 

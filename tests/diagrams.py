@@ -9,7 +9,6 @@ from pathlib import Path
 import tablecam
 from tablecam.game import acts, terms
 from tablecam.overlay import INKS
-from tablecam.pieces import footprint
 from tests import tables
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -40,7 +39,7 @@ def diagram(referee):
 
     def shape(piece, style):
         if isinstance(piece, tablecam.Pyramid):
-            return polygon(footprint(piece.size, piece.posture, piece.centre, piece.heading or 0), style)
+            return polygon(piece.footprint, style)
         return '<circle cx="{}" cy="{}" r="{:.1f}" {}/>'.format(*px(*piece.centre), 0.35 * PX_PER_IN, style)
 
     width, height = px(right, bottom)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -66,7 +66,7 @@ def new_game(shell: Shell) -> None:
     shell.go(SourceStep(shell, sized, shell.go_home))
 
 
-def _players(shell: Shell, drawn: TableSize | None, back: partial[None]) -> None:
+def _players(shell: Shell, drawn: TableSize | None, back: Callable[[], object]) -> None:
     def pouring() -> None:
         shell.go(PourStep(shell, drawn, partial(play, shell), partial(_players, shell, drawn, back)))
 
@@ -79,7 +79,7 @@ def rematch(shell: Shell, referee: Referee) -> None:
     shell.prefer(seats=(*game.seats[1:], game.seats[0]), house=game.house, real_dice=game.start.real_dice)
     shell.eye.close()
     if game.start.drawn_table:
-        _players(shell, _size_of(game), partial(shell.go_home))
+        _players(shell, _size_of(game), shell.go_home)
     else:
         new_game(shell)
 

@@ -10,7 +10,7 @@ from tablecam.game.state import Game
 from tablecam.game.terms import Call
 from tablecam.landscape import Bead, Landscape, Pyramid
 from tablecam.overlay import Wash
-from tablecam.pieces import Colour, Point, footprint
+from tablecam.pieces import Colour, Point
 from tablecam.rules.triangles import Triangles
 
 LAYERS = ("camp", "trail", "ring", "bead", "pyramid", "label")
@@ -81,8 +81,7 @@ class _Draughtsman:
         name = f"{piece.id}: {piece.description}"
         if isinstance(piece, Bead):
             return Mark("bead", piece.colour, self._placed([piece.centre]), name, self._radius_in(piece))
-        corners = footprint(piece.size, piece.posture, piece.centre, piece.heading or 0)
-        return Mark("pyramid", piece.colour, self._placed([piece.tip, *corners]), name)
+        return Mark("pyramid", piece.colour, self._placed([piece.tip, *piece.footprint]), name)
 
     def _find_camps(self, own: Landscape, colour: Colour, calls: tuple[Call, ...]) -> list[Mark]:
         shapes = marks.camps(colour, Triangles.of(own, colour, calls))

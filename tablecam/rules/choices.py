@@ -101,12 +101,12 @@ class Choices:
         """
         game, colour = self.game, Colour(colour)
         wanted, done = VOTERS_TO_WIN - game.voters[colour], game.swayed * (colour is game.active)
+        if game.result or colour in game.conceded or not 0 < wanted <= 9:
+            return 0
         strengths = zip(self.triangles(colour).strongest.tolist(), game.landscape.beads, strict=True)
         open_ = sorted(
             (strength, bead.colour is not Colour.CLEAR) for strength, bead in strengths if bead.colour is not colour
         )
-        if game.result or colour in game.conceded or not 0 < wanted <= 9:
-            return 0
         # best[voters won, sways made]: the best chance of getting that far with the voters considered so far.
         best = {(0, done): 1.0}
         for strength, rivals in open_:

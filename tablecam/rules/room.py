@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from shapely import Polygon
 
 from tablecam.landscape import AnyPiece, Bead, Piece, Pyramid, Table
-from tablecam.pieces import footprint
 
 TOUCH_IN = 1e-4
 """Pieces that overlap by less than this only touch."""
@@ -45,8 +44,8 @@ def xy(places: Places | complex | Sequence[complex]) -> NDArray[np.float64]:
 
 
 def corners(pyramid: Pyramid) -> Places:
-    """Of its footprint. An unknown heading counts as 0 (ruling 24)."""
-    return np.array(footprint(pyramid.size, pyramid.posture, pyramid.centre, pyramid.heading or 0)) @ [1, 1j]
+    """Of its footprint."""
+    return np.array(pyramid.footprint) @ [1, 1j]
 
 
 def hull(places: Places) -> Polygon:

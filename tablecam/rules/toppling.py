@@ -18,6 +18,11 @@ def polled(game: Game) -> tuple[Pyramid, int]:
     return game.landscape.pyramid(game.poll.polled.pyramid), game.poll.support
 
 
+def backpedalling(stance: Pyramid, support: int) -> int:
+    """Of a stance that this much support topples (ruling 18)."""
+    return -stance.size - support
+
+
 def laid(stance: Pyramid, travel_deg: float) -> Pyramid:
     return stance.but(posture=Posture.LYING, heading=round(travel_deg + 180, 6) % 360, error_in=0.0)
 
@@ -37,7 +42,7 @@ def topple(game: Game, travel_deg: float) -> PollSpent:
         raise Refusal(f"that would lay {stance.id} on another conviction: choose another direction", 18)
     change = land(game.landscape, laid(stance, travel_deg))
     return PollSpent(
-        kind="toppled", pyramid=stance.id, change=change, backpedalling={stance.id: -stance.size - support}
+        kind="toppled", pyramid=stance.id, change=change, backpedalling={stance.id: backpedalling(stance, support)}
     )
 
 

@@ -94,7 +94,7 @@ def declaration(appraisal: Appraisal) -> Declare:
 
 def aim(appraisal: Appraisal) -> Aim:
     stance, support = toppling.polled(appraisal.game)
-    _, travel_deg = _best_aim(appraisal, stance, -stance.size - support)
+    _, travel_deg = _best_aim(appraisal, stance, toppling.backpedalling(stance, support))
     return Aim(travel_deg=toppling.nearest_aim(appraisal.game.landscape, stance, travel_deg))
 
 

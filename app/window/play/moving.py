@@ -90,7 +90,7 @@ class Aiming(Prompt):
     def __init__(self, screen: Playing) -> None:
         super().__init__(screen)
         self.stance, support = toppling.polled(self.game)
-        self.rate = -self.stance.size - support
+        self.rate = toppling.backpedalling(self.stance, support)
         self.travel_deg: float | None = None
 
     def _aim(self, degrees: float) -> None:

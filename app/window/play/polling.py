@@ -174,12 +174,14 @@ class Voting(Polling):
         yield Aside("The obvious votes are suggested. An owner taps a voter to change its vote.")
 
     def _effect(self, support: int) -> str:
-        id, size = self.pyramid.id, self.pyramid.size
+        id = self.pyramid.id
         if not voting.carries(self.purpose, self.pyramid, support):
             return f"{id} stays as it is"
         if self.purpose is Purpose.ALTER:
             return f"{counted(abs(support), 'point')} of spin or speed"
-        return f"{id} grows" if self.purpose is Purpose.STRENGTHEN else f"{id} falls, backpedalling {-size - support}"
+        if self.purpose is Purpose.STRENGTHEN:
+            return f"{id} grows"
+        return f"{id} falls, backpedalling {toppling.backpedalling(self.pyramid, support)}"
 
     def foot(self) -> Parts:
         shares = [
