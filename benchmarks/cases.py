@@ -87,7 +87,7 @@ def scanned(folder: Path, with_corners: bool) -> Iterator[tuple[Path, Reading, S
             truth = Reading.load(path)
         except TablecamError as error:
             raise click.ClickException(f"{path}: {error}") from error
-        size, corners = TableSize(truth.table.width, truth.table.depth), truth.table.corners if with_corners else None
+        size, corners = TableSize.of(truth.table), truth.table.corners if with_corners else None
         try:
             yield path, truth, scan(path.with_suffix(".jpg"), size, corners)
         except TablecamError as error:

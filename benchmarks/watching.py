@@ -34,7 +34,7 @@ def main() -> None:
 
 
 def _watcher(still: Still) -> Watcher:
-    return Watcher(TableSize(still.landscape.table.width, still.landscape.table.depth))
+    return Watcher(TableSize.of(still.landscape.table))
 
 
 def _shown(watcher: Watcher, filmed: Iterable[tuple[MatLike, float]]) -> list[Sight]:
@@ -107,7 +107,7 @@ def exactness(videos: tuple[Path, ...], noise: float) -> None:
         sight = _shown(_watcher(still), filming.hold(still.pixels, 1))[-1]
         assert sight.photo
         if sight.reading and sight.camera:
-            one = scan(sight.photo, f"{sight.reading.table.width}x{sight.reading.table.depth}")
+            one = scan(sight.photo, TableSize.of(sight.reading.table))
             for way, reading, camera in (
                 ("one frame", one.reading, one.camera),
                 ("watched", sight.reading, sight.camera),

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from typing import Protocol
 
 SMALLEST_SIDE_IN = 4
 LARGEST_SIDE_IN = 120
@@ -11,6 +12,14 @@ _INCHES_PER = {"mm": 1 / 25.4, "cm": 1 / 2.54, "m": 100 / 2.54, "ft": 12, "'": 1
 _INCHES_PER |= dict.fromkeys(['"', "''", "\N{RIGHT DOUBLE QUOTATION MARK}", "\N{PRIME}\N{PRIME}"], 1)
 _SIDE = rf"(\d+(?:[.,]\d{{1,3}})?)\s*({'|'.join(_INCHES_PER)})?"
 _SIZE = re.compile(rf"{_SIDE}(?:\s*(?:[x*\N{{MULTIPLICATION SIGN}}]|by)\s*{_SIDE})?")
+
+
+class _Sides(Protocol):
+    @property
+    def width(self) -> float: ...
+
+    @property
+    def depth(self) -> float: ...
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,10 @@ class TableSize:
     def __post_init__(self) -> None:
         if not all(SMALLEST_SIDE_IN <= side <= LARGEST_SIDE_IN for side in (self.width_in, self.depth_in)):
             raise ValueError(f"a table's sides must be {SMALLEST_SIDE_IN} to {LARGEST_SIDE_IN} in, not {self}")
+
+    @classmethod
+    def of(cls, table: _Sides) -> "TableSize":
+        return cls(table.width, table.depth)
 
     @classmethod
     def parse(cls, text: str) -> "TableSize":
@@ -42,6 +55,11 @@ class TableSize:
     def corners_in(self) -> list[tuple[float, float]]:
         """Counter-clockwise from the origin, seen from above."""
         return [(0, 0), (self.width_in, 0), (self.width_in, self.depth_in), (0, self.depth_in)]
+
+    @property
+    def typed(self) -> str:
+        """As `parse` reads it."""
+        return f"{self.width_in:g}x{self.depth_in:g}"
 
     def __str__(self) -> str:
         return f"{self.width_in:.4g} x {self.depth_in:.4g} in"

@@ -1,12 +1,12 @@
 """What the camera saw, with its doubts, and the JSON file that holds it."""
 
-import json
 from os import PathLike
 from pathlib import Path
 
 from pydantic import ValidationError, model_validator
 
 from tablecam.errors import TablecamError
+from tablecam.json_file import read_json
 from tablecam.landscape import Landscape, Value
 from tablecam.pieces import Point
 
@@ -42,18 +42,11 @@ class Reading(Landscape):
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Reading":
         """Read a file that `save` or `tablecam scan --json` wrote, or that someone typed."""
+        fields = read_json(path, LARGEST_FILE_MB, "one reading")
         try:
-            with Path(path).open("rb") as file:
-                saved = file.read(LARGEST_FILE_MB * 10**6 + 1)
-            if len(saved) > LARGEST_FILE_MB * 10**6:
-                raise ValueError(f"it is larger than the limit of {LARGEST_FILE_MB} MB")
-            return cls.model_validate(json.loads(saved))
-        except OSError as error:
-            raise TablecamError(f"cannot open the file: {error.strerror}") from error
+            return cls.model_validate(fields)
         except ValidationError as error:
             raise TablecamError(f"not a usable reading: {first_fault(error)}") from error
-        except (ValueError, RecursionError) as error:
-            raise TablecamError(f"not the JSON of one reading: {error}") from error
 
     def save(self, path: str | PathLike[str]) -> None:
         Path(path).write_text(self.model_dump_json() + "\n", encoding="utf-8")

@@ -128,7 +128,7 @@ def size(file: str, paper: str) -> None:
 def case(photo: str, corrected: str, folder: Path | None, corners: list[Point] | None) -> None:
     """Keep a photo with its saved reading, once you have corrected that, for measuring accuracy."""
     reading = tablecam.Reading.load(corrected)
-    scanned = tablecam.scan(photo, TableSize(reading.table.width, reading.table.depth), corners)
+    scanned = tablecam.scan(photo, TableSize.of(reading.table), corners)
     click.echo(tablecam.save_case(scanned, reading, folder or cases_folder()))
 
 

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 
 def _size_of(game: Game) -> TableSize:
-    return TableSize(game.landscape.table.width, game.landscape.table.depth)
+    return TableSize.of(game.landscape.table)
 
 
 def _look(shell: Shell, referee: Referee | None, size: TableSize, corners: list[Point] | None = None) -> None:

@@ -1,6 +1,5 @@
 """One game as a JSON file, for moving it between stores. docs/records.md gives the format."""
 
-import json
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,6 +9,7 @@ from pydantic import AfterValidator, ConfigDict, Field
 
 from tablecam.errors import TablecamError
 from tablecam.game.events import Entry
+from tablecam.json_file import read_json
 from tablecam.landscape import Value
 from tablecam.record.checking import checked_history
 from tablecam.record.store import Store
@@ -49,17 +49,7 @@ def export_game(store: Store, game: int | str | None = None) -> str:
 
 
 def _read(path: Path) -> GameFile:
-    try:
-        with path.open("rb") as file:
-            saved = file.read(LARGEST_FILE_MB * 10**6 + 1)
-    except OSError as error:
-        raise TablecamError(f"cannot open the file: {error.strerror}") from error
-    if len(saved) > LARGEST_FILE_MB * 10**6:
-        raise TablecamError(f"it is larger than the limit of {LARGEST_FILE_MB} MB")
-    try:
-        fields = json.loads(saved)
-    except (ValueError, RecursionError) as error:
-        raise TablecamError(f"it is cut short, damaged or not JSON: {error}") from error
+    fields = read_json(path, LARGEST_FILE_MB, "a game")
     if not isinstance(fields, dict) or fields.get("format") != FORMAT:
         raise TablecamError("it is not a game that `tablecam export` wrote")
     if isinstance(version := fields.get("version"), int | float) and version > VERSION:

@@ -18,7 +18,7 @@ def table_picture(sight: Sight) -> bytes:
     """A JPEG of the table from above, with (0, 0) at bottom left and nothing beyond the pale."""
     if sight.photo is None or sight.camera is None or sight.reading is None:
         raise TablecamError("there is no picture of the table yet")
-    table = TableSize(sight.reading.table.width, sight.reading.table.depth)
+    table = TableSize.of(sight.reading.table)
     straighten = Straightener(sight.camera, table, math.sqrt(_PIXELS / (table.width_in * table.depth_in)))
     picture = cv2.cvtColor(straighten(sight.photo.pixels), cv2.COLOR_RGB2BGR)
     picture[~straighten.in_view] = 0

@@ -51,7 +51,7 @@ class Watcher:
         known: Landscape | None = None,
         learned: Learned | None = None,
     ) -> None:
-        self._table = table or (TableSize(known.table.width, known.table.depth) if known else None)
+        self._table = table or (TableSize.of(known.table) if known else None)
         self._corners, self._known, self._learned = corners, known, learned or Learned()
         self._scene: Scene | None = None
         self._vigil: Vigil | None = None

@@ -28,7 +28,7 @@ _HOLD_S = 1.2
 def _settings() -> Iterator[Setting]:
     """The table at the end of each scene."""
     referee = begin(POUR)
-    view = BareTable(TableSize(POUR.table.width, POUR.table.depth)).view(70, 3, 0, SIZE_PX, 0.8, -0.02, fill=0.93)
+    view = BareTable(TableSize.of(POUR.table)).view(70, 3, 0, SIZE_PX, 0.8, -0.02, fill=0.93)
     now, left_lying = Setting(SEED, POUR, view), []
     for scene in SCRIPT:
         for entered in scene.entered:

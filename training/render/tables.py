@@ -38,7 +38,7 @@ def render_table(
 
     The same seed gives the same table, light, and look of each piece, whatever else is on the table.
     """
-    rng, size = np.random.default_rng(seed), TableSize(landscape.table.width, landscape.table.depth)
+    rng, size = np.random.default_rng(seed), TableSize.of(landscape.table)
     table, dressing, sky = any_table(rng, size), Dressing.any(rng, unseen.surface), unseen.room(rng)
     middle, side_in = np.mean(size.corners_in, axis=0), max(size.width_in, size.depth_in) + 2 * _MARGIN_IN
     texels = round(side_in * _TEXELS_PER_IN)

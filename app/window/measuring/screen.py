@@ -53,7 +53,7 @@ class Measuring(TableScreen):
     ) -> None:
         super().__init__(shell)
         self.file, self.corners = file, corners
-        self.size_text = f"{table.width_in:g}x{table.depth_in:g}" if table else ""
+        self.size_text = table.typed if table else ""
         self.overview: Overview | None = None
         self.answer: Answer | None = None
         self.picture: Picture | None = None

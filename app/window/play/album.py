@@ -28,7 +28,7 @@ def _likely_size(sight: Sight) -> Point | None:
     with suppress(TablecamError):
         if sight.photo and sight.reading:
             table = sight.reading.table
-            return scan(sight.photo, TableSize(table.width, table.depth), table.corners).reading.likely_size
+            return scan(sight.photo, TableSize.of(table), table.corners).reading.likely_size
     return None
 
 

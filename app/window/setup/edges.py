@@ -147,11 +147,11 @@ class EdgesStep(TableScreen):
 
     def _resize(self, size: TableSize) -> None:
         self.table, self.size_settled = size, True
-        self.shell.prefer(table=f"{size.width_in:g}x{size.depth_in:g}")
+        self.shell.prefer(table=size.typed)
         self._look_again()
 
     def _ask_size(self, likely: TableSize) -> None:
-        typed = [f"{likely.width_in:g}x{likely.depth_in:g}"]
+        typed = [likely.typed]
 
         def enter() -> None:
             size = parse_size(typed[-1])

@@ -60,7 +60,7 @@ def test_a_file_saved_again_on_windows(store, tmp_path, encoding):
     [
         ('"version":1', '"version":2', "format version 2, which needs a newer tablecam"),
         ('"tablecam game"', '"chess"', "not a game that"),
-        ('"pictures":', "", "cut short, damaged or not JSON"),
+        ('"pictures":', "", "cut short, damaged or not the JSON of a game"),
         ('"x":14.0', '"x":NaN', r"pyramids\[1\].x: Input should be a finite number"),
         ('"x":14.0', '"x":1400', "off the table"),
         ('"colour":"blue"', '"colour":"pink"', "not 'pink'"),
