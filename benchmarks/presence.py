@@ -1,19 +1,19 @@
-"""`python -m benchmarks.presence FOLDER`: how presence should weigh the close-up against the finder, on some cases.
+"""`python -m benchmarks.presence FOLDER`: fits the weights of `tablecam.vision.presence` to some cases."""
 
-Fitted to the cases of `benchmarks.held_out`, these are the `WEIGHTS` in `tablecam.vision.networks`.
-"""
-
+from collections import defaultdict
 from pathlib import Path
 
 import click
 import numpy as np
 
-from benchmarks.cases import SAME_PLACE_IN, in_true_axes, scanned
+from benchmarks.cases import SAME_PLACE_IN, scanned
 from calibration.camera import Floats
 from tablecam.vision.cautions import spots_in_view
-from tablecam.vision.listing import spot_takers
+from tablecam.vision.looking import examined, glance
 from tablecam.vision.networks import chance
-from tablecam.vision.scanning import Scan, place_around
+from tablecam.vision.presence import ALONE
+from tablecam.vision.scanning import Scan
+from tablecam.vision.sightings import survivors
 
 
 def _fitted(evidence: Floats, true: Floats) -> Floats:
@@ -28,22 +28,31 @@ def _fitted(evidence: Floats, true: Floats) -> Floats:
 @click.command(help=__doc__)
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(folder: Path) -> None:
-    rows: dict[str, list[Floats]] = {"bead": [], "pyramid": []}
-    for _, truth, found in scanned(folder, with_corners=False):
-        if not isinstance(found, Scan):
+    rows: dict[str, list[Floats]] = defaultdict(list)
+    for _, truth, scan in scanned(folder, with_corners=False):
+        if not isinstance(scan, Scan):
             continue
-        both = place_around(found.photo, found.camera, spots_in_view(found.calibration)[0])
-        for placed, pieces, chances in zip(both, (truth.beads, truth.pyramids), spot_takers(*both), strict=True):
-            seen, places = placed.sightings, in_true_axes(placed.centres_in, found.reading.table, truth.table)[0]
-            gaps = np.linalg.norm(places[:, None] - np.reshape([piece.centre for piece in pieces], (-1, 2)), axis=-1)
-            true = gaps.min(1, initial=np.inf) < SAME_PLACE_IN
-            evidence = np.c_[seen.said[:, seen.output.PRESENT], seen.marks, np.ones(len(true)), true]
-            rows[seen.output.NETWORK].append(evidence[chances > 0])
+        camera, table = scan.camera, scan.reading.table
+        both, part = glance(scan.photo.pixels, camera, spots_in_view(scan.calibration)[0])
+        for found, pieces in zip(both, (truth.beads, truth.pyramids), strict=True):
+            if not len(found.said):
+                continue
+            seen, evidence, plain_beads = examined(found, part, camera)
+            places, name = camera.locate(seen.middles_px), seen.output.NETWORK
+            true_places = camera.locate(np.reshape([piece.pixel or (0, 0) for piece in pieces], (-1, 2)))
+            gaps = np.linalg.norm(places[:, None] - true_places, axis=-1).min(1, initial=np.inf)
+            true = gaps < SAME_PLACE_IN * (1 if name == "bead" else 1.7)
+            kept = survivors(np.linalg.norm(places[:, None] - places, axis=-1) < 0.45, found.presence)
+            kept &= [table.holds(place) for place in places.tolist()]
+            rows[f"{name} alone"].append(np.c_[evidence[:, : len(ALONE[name])], true][kept])
+            if plain_beads:
+                rows["among beads"].append(np.c_[evidence, true][kept])
     for name, parts in rows.items():
-        evidence, true = np.vstack(parts)[:, :3], np.vstack(parts)[:, 3]
-        for way, weights in (("close-up alone", np.array([1, 0, 0])), ("fitted", _fitted(evidence, true))):
-            wrong = np.count_nonzero((evidence @ weights > 0) != true)
-            click.echo(f"{name}, {way} {weights.round(2)}: {wrong} of {len(true)} wrong")
+        evidence, true = np.vstack(parts)[:, :-1], np.vstack(parts)[:, -1]
+        weights = _fitted(evidence, true)
+        click.echo(
+            f"{name} {weights.round(2)}: {np.count_nonzero((evidence @ weights > 0) != true)} of {len(true)} wrong"
+        )
 
 
 if __name__ == "__main__":

@@ -20,6 +20,12 @@ _STRAY_SHARE = 0.03
 _ENOUGH_BEADS = 6
 """With this many, the table counts as much as what was taught."""
 _COLOUR_SLACK = 2
+_LONE_COLOUR_ODDS = 0.1
+
+
+def trust_in(beads: float) -> float:
+    """How far, 0 to 1, this many beads speak for their set."""
+    return beads**2 / (beads**2 + _ENOUGH_BEADS**2)
 
 
 @dataclass(frozen=True)
@@ -44,12 +50,20 @@ class BeadSet:
         """Any colour may come onto a known table, so none is favoured."""
         return cls(landscape.bead_height, landscape.bead_diameter, len(landscape.beads), np.zeros(len(Colour)))
 
+    def judge_colours(self, pieces: Sightings) -> Sightings:
+        """A thing of a colour that no other piece has is less likely to be a piece."""
+        shares, said = pieces.colours, pieces.said.copy()
+        others = np.maximum(self.colours[: shares.shape[1]] - pieces.chances[:, None] * shares**2, 0)
+        odds = (shares * (others + _LONE_COLOUR_ODDS) / (others + 1)).sum(1)
+        said[:, pieces.output.PRESENT] += trust_in(self.colours.sum()) * np.log(odds)
+        return replace(pieces, said=said)
+
     def judge(self, beads: Sightings) -> Sightings:
         said = beads.said.copy()
         flat = chance((_FLAT_IN - said[:, BeadOutput.HEIGHT]) / 0.025)
         by_height = flat / TAUGHT_BUTTON_SHARE if self.height_in < _FLAT_IN else (1 - flat) / (1 - TAUGHT_BUTTON_SHARE)
         by_diameter = 2 / (1 + ((said[:, BeadOutput.DIAMETER] - self.diameter_in) / _DIAMETER_SPREAD_IN) ** 2 / 4) ** 2
-        trust = self.count**2 / (self.count**2 + _ENOUGH_BEADS**2) * (1 - _STRAY_SHARE)
+        trust = trust_in(self.count) * (1 - _STRAY_SHARE)
         said[:, BeadOutput.PRESENT] += np.log(1 - trust + trust * by_height * by_diameter)
         taught = np.array(
             [TAUGHT_CLEAR_SHARE if kind is Colour.CLEAR else (1 - TAUGHT_CLEAR_SHARE) / 4 for kind in Colour]

@@ -16,9 +16,9 @@ from tablecam.vision.networks import SHAPES, chance
 from tablecam.vision.placing import Placed, PlacedBeads, PlacedPyramids
 from tablecam.vision.sightings import survivors
 
-DOUBTED_CHANCE = 0.15
+DOUBTED_CHANCE = 0.06
 LISTED_CHANCE = 0.5
-SURE_CHANCE = 0.9
+SURE_CHANCE = 0.97
 MOST_STRAIN_IN = 0.25
 _OVERLAP = 0.72
 """Two sightings are of one thing if their centres are nearer than this share of their radii."""

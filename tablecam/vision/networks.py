@@ -1,31 +1,31 @@
-"""The three shipped networks, and what each of their outputs means."""
+"""The three shipped networks, and what each of their outputs means.
 
-import threading
+The finder gives both kinds of row for every cell of the straightened table. The others give one row for a close-up.
+"""
+
 from functools import cache
 from importlib.resources import files
 from itertools import product
 
-import cv2
 import numpy as np
+import onnxruntime
 
 from calibration.camera import Floats
-from tablecam.pieces import USUAL_BEAD_HEIGHT_IN, Posture, Size
+from tablecam.pieces import Posture, Size
 
-FINDER_CELL_PX = 4
 SHAPES = tuple(product(Posture, Size))
+LOG_HEIGHTS = np.log([size.height_in for size in Size])
 TAUGHT_BUTTON_SHARE = 0.14
 TAUGHT_CLEAR_SHARE = 0.48
 """Of the beads that the networks are trained on."""
 
 
 class BeadOutput:
-    """Columns of the bead network's output. Lengths are inches in the close-up; classes are logits."""
+    """A row about a bead. Lengths are inches, points are from the cell or view's middle, and classes are logits."""
 
-    NETWORK = "bead"
-    WEIGHTS = (1.02, 3.68, -3.0)
-    """Presence is this mix of the network's logit, the finder's mark and 1. `benchmarks.presence` suggests it."""
-    SIDE_PX = 40
-    MIDDLE_HEIGHT_IN = USUAL_BEAD_HEIGHT_IN / 2
+    WIDTH = 11
+    COLUMNS = slice(0, WIDTH)
+    """Its part of the finder's output. The rest count from there."""
     PRESENT = 0
     COLOUR = slice(1, 6)
     POINTS = slice(6, 8)
@@ -33,16 +33,17 @@ class BeadOutput:
     LOG_ERRORS = slice(8, 9)
     DIAMETER = 9
     HEIGHT = 10
-    COLUMNS = 11
+    NETWORK = "bead"
+    CLOSE_UP_PX = (40, 40)
+    REACH_IN = 0.3
+    """The networks are taught about a piece from this near its middle or one of its points."""
 
 
 class PyramidOutput:
-    """Columns of the pyramid network's output. Lengths are inches in the close-up; classes are logits."""
+    """A row about a pyramid, in the same way."""
 
-    NETWORK = "pyramid"
-    WEIGHTS = (1.49, 12.48, -9.0)
-    SIDE_PX = 64
-    MIDDLE_HEIGHT_IN = 0.5
+    WIDTH = 20
+    COLUMNS = slice(BeadOutput.WIDTH, BeadOutput.WIDTH + WIDTH)
     PRESENT = 0
     COLOUR = slice(1, 5)
     SHAPE = slice(5, 11)
@@ -50,29 +51,33 @@ class PyramidOutput:
     """The tip, then the middle of the base."""
     LOG_ERRORS = slice(15, 17)
     FACE = slice(17, 19)
-    """Cosine and sine of four times the angle from the close-up's right to a standing piece's face."""
+    """Cosine and sine of four times the heading of a standing piece's face."""
     LOG_HEIGHT = 19
     """How tall it would stand, measured rather than rounded to a size."""
-    COLUMNS = 20
+    NETWORK = "pyramid"
+    CLOSE_UP_PX = (64, 48)
+    REACH_IN = 0.4
 
 
-class Network:
-    """An ONNX model that any thread may call."""
-
-    def __init__(self, onnx: bytes) -> None:
-        self._net = cv2.dnn.readNetFromONNX(np.frombuffer(onnx, np.uint8))
-        self._busy = threading.Lock()
-
-    def __call__(self, batch: Floats) -> Floats:
-        with self._busy:
-            self._net.setInput(batch)
-            return np.array(self._net.forward(), np.float32)
+Output = type[BeadOutput] | type[PyramidOutput]
 
 
 @cache
-def shipped(name: str) -> Network:
-    """The `finder`, `bead` or `pyramid` network from the package."""
-    return Network((files("tablecam.vision") / "models" / f"{name}.onnx").read_bytes())
+def _shipped(name: str) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    # Idle threads would otherwise keep the cores from OpenCV and the window.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession((files("tablecam.vision") / "models" / f"{name}.onnx").read_bytes(), options)
+
+
+def ask(name: str, tones: Floats, hints: Floats) -> Floats:
+    """What the `finder`, `bead` or `pyramid` network says of a batch of views. Any thread may ask."""
+    return _shipped(name).run(None, {"tones": tones, "hints": hints})[0]
+
+
+def nearest_size(log_heights: Floats) -> np.ndarray:
+    """The index in `Size` of the one that each pyramid is nearest to."""
+    return np.abs(log_heights[:, None] - LOG_HEIGHTS).argmin(1)
 
 
 def chance(logits: Floats) -> Floats:

@@ -17,8 +17,8 @@ _STANDING = np.array([posture is Posture.STANDING for posture, _ in SHAPES])
 _RADII_IN = np.array([size.base_in for _, size in SHAPES]) * np.where(_STANDING, 0.5, 0.38)
 
 POLL_REACH_IN = 5
-_SPREAD_PER_MISS = 0.69
-"""The standard deviation along one axis for each inch of expected miss: 0.8 for one look, and less for two."""
+_SPREAD_PER_MISS = 0.8
+"""The standard deviation along one axis for each inch of expected miss."""
 _BEAD_HEIGHT_SPREAD_IN = 0.02
 _MOST_UNLIKE_IN = 0.15
 
@@ -42,7 +42,6 @@ class Placed:
 
 @dataclass(frozen=True)
 class PlacedBeads(Placed):
-    set: BeadSet
     alike: np.ndarray
     """Which are about as tall as the rest. A flat one among glass beads is probably a coin."""
 
@@ -56,19 +55,14 @@ class PlacedPyramids(Placed):
     """How far the two ends are from fitting the likeliest shape."""
 
 
-def _slant(camera: Camera, points_in: Floats) -> Floats:
-    """How much a low view stretches an error on the table, averaged over directions."""
-    return np.sqrt((1 + np.sin(np.radians(camera.elevation_deg(points_in))) ** -2) / 2)
-
-
 def place_beads(sightings: Sightings, camera: Camera, beads: BeadSet) -> PlacedBeads:
     """A game's beads are alike, so all get the height and diameter of their set."""
     sightings, height = beads.judge(sightings), beads.height_in
     centres = camera.locate(sightings.middles_px, height / 2)
     tops = at_height(centres, height)
-    spreads = np.hypot(_SPREAD_PER_MISS * sightings.misses_in[:, 0] * _slant(camera, tops), _BEAD_HEIGHT_SPREAD_IN / 2)
+    spreads = np.hypot(_SPREAD_PER_MISS * sightings.misses_in[:, 0], _BEAD_HEIGHT_SPREAD_IN / 2)
     alike = np.abs(sightings.said[:, BeadOutput.HEIGHT] - height) < _MOST_UNLIKE_IN
-    return PlacedBeads(sightings, centres, tops, spreads, np.full(len(tops), beads.diameter_in / 2), beads, alike)
+    return PlacedBeads(sightings, centres, tops, spreads, np.full(len(tops), beads.diameter_in / 2), alike)
 
 
 def place_pyramids(sightings: Sightings, camera: Camera) -> PlacedPyramids:
@@ -86,11 +80,11 @@ def place_pyramids(sightings: Sightings, camera: Camera) -> PlacedPyramids:
     tips = centres + aims[each, best] * _ENDS[best, 0, 0]
     tips_in = np.stack([tips.real, tips.imag, _ENDS[best, 0, 2]], axis=1)
     cosines, sines = sightings.said[:, PyramidOutput.FACE].T
-    faces = np.degrees(sightings.bearings[:, 0] + sightings.bearings[:, 1] * np.arctan2(sines, cosines) / 4) % 90
+    faces = np.degrees(np.arctan2(sines, cosines) / 4) % 90
     faces = np.where(np.hypot(cosines, sines) > 0.5, faces, np.nan)
     headings = np.where(_STANDING[best], faces, np.angle(aims[each, best], deg=True) % 360)
     misses = np.where(_STANDING[best], sightings.misses_in.min(1), sightings.misses_in[:, 0])
-    spreads = _SPREAD_PER_MISS * misses * _slant(camera, tips_in)
+    spreads = _SPREAD_PER_MISS * misses
     centres_in = np.stack([centres.real, centres.imag], axis=1)
     return PlacedPyramids(
         sightings, centres_in, tips_in, spreads, _RADII_IN[best], shapes, headings, strains[each, best]

@@ -1,4 +1,4 @@
-"""Reads a photo: solves the camera, finds candidates, looks at each twice and lists the pieces."""
+"""Reads a photo: solves the camera, looks over the table and lists the pieces."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,15 +15,17 @@ from tablecam.errors import TablecamError
 from tablecam.landscape import Landscape, Table
 from tablecam.pieces import CARD_TABLE_IN, Point
 from tablecam.reading import Reading, first_fault
-from tablecam.vision.candidates import Search, search
 from tablecam.vision.cautions import cautions, check_colour, check_scale, spots_in_view
 from tablecam.vision.kinship import BeadSet
 from tablecam.vision.listing import Listing, list_pieces
-from tablecam.vision.networks import BeadOutput, PyramidOutput
+from tablecam.vision.looking import Look, look
 from tablecam.vision.photo import Photo
-from tablecam.vision.placing import PlacedBeads, PlacedPyramids, place_beads, place_pyramids, uprights_among
-from tablecam.vision.sightings import Sightings, look, look_again
+from tablecam.vision.placing import place_beads, place_pyramids, uprights_among
 from tablecam.vision.sizing import likely_size
+
+_MOST_LOOKS = 4
+_MOST_CAMERA_SHIFT = 0.1
+"""As a share of its height."""
 
 
 @dataclass(frozen=True)
@@ -56,12 +58,27 @@ def parse_size(table: TableSize | str | None) -> TableSize:
         raise TablecamError(str(error)) from error
 
 
-def _place(
-    found: Search, pyramids: Sightings, camera: Camera, bead_set: BeadSet | None = None
-) -> tuple[PlacedBeads, PlacedPyramids]:
-    pyramids = look_again(pyramids, found.picture, camera)
-    beads = look_again(look(BeadOutput, found.picture, camera, found.beads), found.picture, camera)
-    return place_beads(beads, camera, bead_set or BeadSet.seen(beads, pyramids)), place_pyramids(pyramids, camera)
+def _is_far(one: Camera, other: Camera) -> bool:
+    """Whether a view straightened by one would mislead the networks about the other's."""
+    return bool(np.linalg.norm(one.position_in - other.position_in) > _MOST_CAMERA_SHIFT * one.position_in[2])
+
+
+def _settled(photo: Photo, calibration: Calibration, may_turn: bool) -> tuple[Look, Calibration, bool]:
+    """Look, and correct the camera by the pyramids' lean, until it stays put. Also, whether the width is known."""
+    for _ in range(_MOST_LOOKS):
+        camera, (spots, _) = calibration.camera, spots_in_view(calibration)
+        check_scale(float(np.median(camera.px_per_in(spots))))
+        seen = look(photo.pixels, camera, spots)
+        calibration = calibration.with_uprights(uprights_among(place_pyramids(seen.pyramids, camera), camera))
+        calibration, width_known = settle_width(calibration) if may_turn else (calibration, True)
+        if not _is_far(camera, calibration.camera):
+            break
+    return seen, calibration, width_known
+
+
+def _listing(seen: Look, calibration: Calibration, bead_set: BeadSet) -> Listing:
+    camera, (beads, pyramids) = calibration.camera, map(bead_set.judge_colours, seen)
+    return list_pieces(place_beads(beads, camera, bead_set), place_pyramids(pyramids, camera), calibration)
 
 
 def scan(
@@ -74,27 +91,17 @@ def scan(
     """
     size, photo = parse_size(table), path if isinstance(path, Photo) else Photo.open(path)
     check_colour(photo)
-    calibration = _calibrate(photo, size, corners)
-    camera, (spots, _) = calibration.camera, spots_in_view(calibration)
-    check_scale(float(np.median(camera.px_per_in(spots))))
-    found = search(photo.pixels, camera, spots)
-    # With an edge missing, the camera starts far out and only the pyramids' lean can bring it in.
-    for _ in range(4 if calibration.evidence.edge_missing else 1):
-        glimpsed = look(PyramidOutput, found.picture, camera, found.pyramids)
-        calibration = calibration.with_uprights(uprights_among(place_pyramids(glimpsed, camera), camera))
-        camera = calibration.camera
-    calibration, width_known = (calibration, True) if corners is not None else settle_width(calibration)
-    beads, pyramids = _place(found, glimpsed, calibration.camera)
-
-    listing = list_pieces(beads, pyramids, calibration)
-    suggested = likely_size(size, pyramids.sightings, found.picture, calibration.camera)
+    seen, calibration, width_known = _settled(photo, _calibrate(photo, size, corners), may_turn=corners is None)
+    bead_set = BeadSet.seen(*seen)
+    listing = _listing(seen, calibration, bead_set)
+    suggested = likely_size(size, seen.pyramids, photo, calibration.camera)
     solved_px = calibration.corners_px.round(1).tolist()
     try:
         reading = Reading(
             file=None if isinstance(path, Photo) else fspath(path),
             table=Table(width=size.width_in, depth=size.depth_in, corners=solved_px, assumed=table is None),
-            bead_height=round(beads.set.height_in, 3),
-            bead_diameter=round(beads.set.diameter_in, 2),
+            bead_height=round(bead_set.height_in, 3),
+            bead_diameter=round(bead_set.diameter_in, 2),
             beads=listing.beads,
             pyramids=listing.pyramids,
             doubts=listing.doubts,
@@ -106,14 +113,6 @@ def scan(
     return Scan(reading, photo, calibration)
 
 
-def place_around(
-    photo: Photo, camera: Camera, spots_in: Floats, bead_set: BeadSet | None = None
-) -> tuple[PlacedBeads, PlacedPyramids]:
-    """Everything that may be a piece round some table points (n, 3), with the camera already solved."""
-    found = search(photo.pixels, camera, spots_in)
-    return _place(found, look(PyramidOutput, found.picture, camera, found.pyramids), camera, bead_set)
-
-
 def read_patch(photo: Photo, calibration: Calibration, spots_in: Floats, known: Landscape) -> Listing:
     """The pieces round some table points (n, 3), with the camera already solved and beads like those of `known`."""
-    return list_pieces(*place_around(photo, calibration.camera, spots_in, BeadSet.known(known)), calibration)
+    return _listing(look(photo.pixels, calibration.camera, spots_in), calibration, BeadSet.known(known))

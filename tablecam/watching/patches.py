@@ -18,7 +18,7 @@ _REACH_IN = 1.5
 """How far a piece's centre can be from a pixel of it, or of its shadow, that changed."""
 _MOST_PATCHES = 8
 _SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
-# The finder's marks depend on where its grid falls, so a second look lays the grid differently.
+# What the finder says depends a little on where its cells fall, so a second look lays them differently.
 _SECOND_LOOKS_IN = ((-0.6, -0.6), (-0.72, -0.47))
 _APART_IN = 0.55
 

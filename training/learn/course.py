@@ -1,96 +1,127 @@
-"""Trains the three networks side by side for a set time, resumably, and writes them as ONNX."""
+"""Trains a network for a set number of steps, resumably, and writes it as ONNX."""
 
 import logging
-import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from queue import Queue
-from threading import Thread
 
 import numpy as np
 import torch
 from numpy.random import Generator
-from torch import Tensor
-from torch.utils.data import DataLoader, IterableDataset
+from torch import Tensor, nn
+from torch.utils.data import DataLoader, IterableDataset, default_collate
 
-from training.learn.lessons import Teacher
-from training.learn.pupil import COURSES, Pupil
+from calibration.camera import Floats
+from tablecam.vision.networks import BeadOutput, Output, PyramidOutput
+from training.learn.close_ups import close_up_lessons
+from training.learn.export import export
+from training.learn.lessons import finder_lesson
+from training.learn.losses import Losses, close_up_losses, finder_losses
+from training.learn.models import CloseUp, Finder
+from training.learn.muon import Muon
 from training.render.patches import HELD_OUT_EVERY, Patch
 
 log = logging.getLogger(__name__)
 
-REPORTS = 16
-_WARM_UP_STEPS = 200
-_HEAD_START_STEPS = 100
-_BUNDLE_PATCHES = 24
-_EXAM_PATCHES = 300
+BEST_RATE = 2.5e-3
+REPORT_STEPS = 250
+_WARM_UP_STEPS = 150
+_SHUFFLED_PATCHES = 88
+_EXAM_BATCHES = 4
 
-Bundle = dict[str, list[Tensor]]
+Example = tuple[Floats, ...]
+"""A view's tones, its hints, and then what is wanted."""
 
 
-def _bundle(rng: Generator, paths: list[Path]) -> Bundle:
-    """Each network's lessons from some patches."""
-    teachers = [Teacher(rng, Patch.load(path)) for path in paths]
-    return {
-        name: [torch.from_numpy(np.concatenate(part)) for part in zip(*map(course.lessons, teachers), strict=True)]
-        for name, course in COURSES.items()
-    }
+@dataclass(frozen=True)
+class Course:
+    """What one network is, and how it is taught."""
+
+    build: Callable[[], nn.Module]
+    examples: Callable[[Generator, Patch], Iterable[Example]]
+    losses: Callable[..., Losses]
+    batch: int
+
+
+def _for_finder(rng: Generator, patch: Patch) -> list[Example]:
+    lesson = finder_lesson(rng, patch)
+    return [(lesson.tones, lesson.leans, *lesson.beads, *lesson.pyramids)]
+
+
+def _of_close_ups(output: Output, batch: int) -> Course:
+    return Course(partial(CloseUp, output), partial(close_up_lessons, output), partial(close_up_losses, output), batch)
+
+
+COURSES = {
+    "finder": Course(Finder, _for_finder, finder_losses, 16),
+    "bead": _of_close_ups(BeadOutput, 240),
+    "pyramid": _of_close_ups(PyramidOutput, 160),
+}
 
 
 @dataclass
-class _Bundles(IterableDataset):
+class _Examples(IterableDataset):
+    course: Course
     paths: list[Path]
 
-    def __iter__(self) -> Iterator[Bundle]:
+    def __iter__(self) -> Iterator[Example]:
         rng = np.random.default_rng(torch.initial_seed())
         while True:
-            yield _bundle(rng, [self.paths[n] for n in rng.integers(len(self.paths), size=_BUNDLE_PATCHES)])
+            patches = (Patch.load(self.paths[n]) for n in rng.integers(len(self.paths), size=_SHUFFLED_PATCHES))
+            examples = [example for patch in patches for example in self.course.examples(rng, patch)]
+            yield from (examples[n] for n in rng.permutation(len(examples)))
+
+    def sample(self) -> list[Tensor]:
+        torch.manual_seed(0)
+        return default_collate(list(islice(self, _EXAM_BATCHES * self.course.batch)))
 
 
-def _supply(paths: list[Path], workers: int, pinned: bool) -> Queue[Bundle]:
-    """Endless bundles, made by other processes."""
-    queue: Queue[Bundle] = Queue(4)
-    bundles = iter(DataLoader(_Bundles(paths), batch_size=None, num_workers=workers, pin_memory=pinned))
-
-    def fill() -> None:
-        for bundle in bundles:
-            queue.put(bundle)
-
-    Thread(target=fill, daemon=True).start()
-    return queue
+def _losses(course: Course, network: nn.Module, batch: list[Tensor], device: str) -> Losses:
+    tones, hints, *wanted = (part.to(device) for part in batch)
+    with torch.autocast(device, torch.bfloat16, enabled=device == "cuda"):
+        said = network(tones, hints)
+    return course.losses(said, *wanted)
 
 
-def teach(work: Path, out: Path, minutes: float, batch: int, workers: int, device: torch.device) -> None:
-    """Train on the patches under `work`, going on from the checkpoint there, and write the networks to `out`."""
-    paths, checkpoint, on_gpu = sorted(work.glob("patches/*.json")), work / "checkpoint.pt", device.type == "cuda"
-    done, states = torch.load(checkpoint, device) if checkpoint.exists() else (0.0, None)
-    torch.manual_seed(round(done * 1e6))
-    held_out = [path for path in paths if not int(path.stem) % HELD_OUT_EVERY]
-    queue = _supply(sorted({*paths} - {*held_out}), workers, on_gpu)
-    exam = _bundle(np.random.default_rng(0), held_out[:_EXAM_PATCHES])
-    pupils = {name: Pupil(course, exam[name], batch, device) for name, course in COURSES.items()}
-    for name, pupil in pupils.items():
-        if on_gpu:
-            pupil.record()
-        pupil.network.load_state_dict(states[name] if states else pupil.course.build().state_dict())
+def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
+    """Muon for the weights that mix features into features, and Adam for the rest."""
+    inner = {name: weight for name, weight in network.named_parameters() if weight.ndim == 4 or name == "mix.0.weight"}
+    rest = [weight for name, weight in network.named_parameters() if name not in inner]
+    return [
+        Muon(inner.values(), BEST_RATE, weight_decay=0.08),
+        torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0),
+    ]
 
-    started, steps = time.monotonic() - done * minutes * 60, 0
-    while done < 1:
-        # Where lessons take longer to make than to learn, each stays in the store to be drawn several times.
-        while pupils["bead"].is_short_of(steps + _HEAD_START_STEPS) and not (steps and queue.empty()):
-            for name, lessons in queue.get().items():
-                pupils[name].receive(lessons)
-        steps += 1
-        for pupil in pupils.values():
-            pupil.step(min(steps / _WARM_UP_STEPS, 1, 1.25 * (1 - done) + 0.002))
-        torch.get_device_module(device).synchronize()
-        before, done = done, (time.monotonic() - started) / 60 / minutes
-        if int(done * REPORTS) > int(before * REPORTS):
-            log.info("%.0f%%: %d steps on lessons from %d pictures", 100 * done, steps, pupils["finder"].received)
-            for name, pupil in pupils.items():
-                log.info("  %s: %s", name, pupil.examine())
-            torch.save((done, {name: pupil.network.state_dict() for name, pupil in pupils.items()}), work / "new.pt")
-            (work / "new.pt").replace(checkpoint)
-    for name, pupil in pupils.items():
-        pupil.export(out / f"{name}.onnx")
+
+def teach(name: str, work: Path, out: Path, steps: int, workers: int, device: str) -> None:
+    """Train one of `COURSES` on the patches under `work`, going on from its checkpoint there, and write it in `out`."""
+    course, paths, checkpoint = COURSES[name], sorted(work.glob("patches/*.json")), work / f"{name}.checkpoint"
+    taught = _Examples(course, [path for path in paths if int(path.stem) % HELD_OUT_EVERY])
+    exam = _Examples(course, sorted({*paths} - {*taught.paths})).sample()
+    network, done = course.build().to(device, memory_format=torch.channels_last), 0
+    optimisers = _optimisers(network)
+    if checkpoint.exists():
+        done, *states = torch.load(checkpoint, device)
+        for part, state in zip((network, *optimisers), states, strict=True):
+            part.load_state_dict(state)
+    torch.manual_seed(done)
+
+    batches = DataLoader(taught, course.batch, num_workers=workers)
+    for step, batch in zip(range(done + 1, steps + 1), batches, strict=False):
+        network.train().zero_grad()
+        torch.stack(list(_losses(course, network, batch, device).values())).sum().backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 1)
+        rate = BEST_RATE * min(step / _WARM_UP_STEPS, 1, 1.15 * (1 - step / steps) + 0.003)
+        for optimiser, factor in zip(optimisers, (1, 2), strict=True):
+            optimiser.param_groups[0]["lr"] = factor * rate
+            optimiser.step()
+        if step % REPORT_STEPS == 0 or step == steps:
+            with torch.no_grad():
+                marks = _losses(course, network.eval(), exam, device)
+            log.info("%s %d: %s", name, step, ", ".join(f"{loss} {mark:.3g}" for loss, mark in marks.items()))
+            torch.save([step, *(part.state_dict() for part in (network, *optimisers))], work / "unfinished")
+            (work / "unfinished").replace(checkpoint)
+    tones, hints, *_ = taught.sample()
+    export(network, tones, hints, out / f"{name}.onnx")

@@ -1,4 +1,4 @@
-"""What cameras do to a clean render: colour casts, shadows, blur, low resolution, noise and compression."""
+"""What wear and cameras do to a clean render: stains, colour casts, shadows, glare, blur, noise and compression."""
 
 from functools import cache
 
@@ -12,6 +12,7 @@ from tablecam.vision.views import Reduced
 from training.render.surfaces import noise
 
 _GRAIN_SIDE = 768
+_STAINS = 60
 
 
 @cache
@@ -22,13 +23,33 @@ def _grains() -> list[Floats]:
     return [grain / grain.std() for grain in grains]
 
 
+@cache
+def _stains() -> list[Floats]:
+    """Marks of about unit strength, light and dark: specks in clusters, smudges, scratches and rings."""
+    rng, stains = np.random.default_rng(0), []
+    for _ in range(_STAINS):
+        stain, largest = np.zeros((_GRAIN_SIDE, _GRAIN_SIDE), np.float32), rng.uniform(3, 32)
+        clusters = rng.uniform(0, _GRAIN_SIDE, (rng.integers(40, 500), 1, 2))
+        for place in (clusters + rng.normal(0, rng.uniform(4, 14), (len(clusters), 5, 2))).reshape(-1, 2).astype(int):
+            radii, width = (largest * rng.random(2) ** 0.7 / 2).astype(int) + 1, int(rng.choice([-1, 1, 2]))
+            arc, level = 360 if width < 0 else rng.uniform(60, 300), rng.normal(0.1, 0.7) * min(1, 9 / largest) ** 0.5
+            cv2.ellipse(stain, place.tolist(), radii.tolist(), rng.uniform(0, 360), 0, arc, (level,), width)
+        stains.append(cv2.GaussianBlur(stain, (0, 0), rng.uniform(0.5, 1.6)))
+    return stains
+
+
+def _part(rng: Generator, maps: list[Floats], side: int) -> Floats:
+    top, left = rng.integers(_GRAIN_SIDE - side, size=2)
+    return maps[rng.integers(len(maps))][top : top + side, left : left + side]
+
+
 def _toned(rng: Generator, picture: MatLike) -> MatLike:
     warmth = rng.normal(0.01, 0.055) if rng.random() < 0.85 else rng.uniform(0.05, 0.2)
-    gains = np.exp(np.array([warmth, rng.normal(0, 0.022), -1.3 * warmth]) + rng.triangular(-0.65, 0, 0.25))
+    gains = np.exp(np.array([warmth, rng.normal(0, 0.022), -1.3 * warmth]) + rng.triangular(-0.85, 0, 0.32))
     levels = np.minimum(np.linspace(0, 1, 256)[:, None] * gains, 1) ** np.exp(rng.normal(0, 0.12))
     levels += rng.triangular(-0.2, 0, 0.8) * (levels**2 * (3 - 2 * levels) - levels)
     toned = cv2.LUT(picture, (levels * 255).round().astype(np.uint8)[:, None])
-    saturation = np.exp(rng.normal(0.03, 0.14))
+    saturation = np.exp(rng.normal(0.04, 0.17))
     return cv2.transform(toned, saturation * np.eye(3) + (1 - saturation) * np.array([0.3, 0.55, 0.15]))
 
 
@@ -45,21 +66,27 @@ def _compressed(rng: Generator, picture: MatLike) -> MatLike:
     return np.asarray(cv2.imdecode(stored, cv2.IMREAD_COLOR_RGB))
 
 
-def spoil(rng: Generator, picture: MatLike) -> Reduced:
+def spoil(rng: Generator, picture: MatLike, px_per_in: float) -> Reduced:
     """A square RGB picture as some camera might have taken it, often with fewer pixels."""
     full = len(picture)
-    side = full if rng.random() < 0.25 else int(full * rng.triangular(0.28, 0.62, 1))
-    if rng.random() < 0.6:
-        picture = cv2.GaussianBlur(picture, (7, 7), full / side * rng.triangular(0.2, 0.3, 0.8))
+    if rng.random() < 0.3:
+        stain = _part(rng, _stains(), full) * np.float32(rng.uniform(0.04, 0.26))
+        picture = cv2.multiply(
+            picture, cv2.merge([1 + stain * hue for hue in rng.uniform(0.5, 1.5, 3).tolist()]), dtype=cv2.CV_8U
+        )
+    side = full if rng.random() < 0.3 else min(int(full * rng.triangular(11, 25, 44) / px_per_in), full)
+    if rng.random() < 0.5:
+        picture = cv2.GaussianBlur(picture, (7, 7), full / side * rng.triangular(0.2, 0.3, 1))
     taken = _toned(rng, cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA))
     if rng.random() < 0.08:
         taken = _shaken(rng, taken)
     if rng.random() < 0.25:
         shadow = np.clip(noise(rng, side, side / 3) * rng.uniform(0.5, 8), 0, 1) * np.float32(rng.uniform(0.1, 0.5))
         taken = cv2.multiply(taken, cv2.merge([1 - shadow] * 3), dtype=cv2.CV_8U)
-    top, left = rng.integers(_GRAIN_SIDE - side, size=2)
-    grain = _grains()[rng.integers(3)][top : top + side, left : left + side]
-    taken = cv2.addWeighted(taken, 1, grain, 9 * rng.random() ** 2.5, 0, dtype=cv2.CV_8U)
+    if rng.random() < 0.1:
+        glare = np.clip(noise(rng, side, side / 1.5) + 0.5, 0, 2) * np.float32(rng.uniform(0.03, 0.25))
+        taken = cv2.add(taken, cv2.multiply(255 - taken, cv2.merge([glare] * 3), dtype=cv2.CV_8U))
+    taken = cv2.addWeighted(taken, 1, _part(rng, _grains(), side), 9 * rng.random() ** 2.5, 0, dtype=cv2.CV_8U)
     if rng.random() < 0.1:
         taken = cv2.bilateralFilter(taken, 3, rng.uniform(10, 40), 2)
     if rng.random() < 0.4:

@@ -48,8 +48,8 @@ def _camera(position_in: list[float]) -> Camera:
 
 
 def _choose(rng: Generator) -> list[Thing]:
-    crowd = rng.uniform(0.35, 1.1)
-    means = {things.ruler: 0.2, things.oddment: 1.5, things.any_pyramid: 14, things.die: 4, things.coin: 3}
+    crowd = rng.uniform(0.25, 1.1)
+    means = {things.ruler: 0.2, things.oddment: 3, things.any_pyramid: 14, things.die: 4, things.coin: 3.5}
     means |= {things.any_bead: 23}
     return [make(rng) for make, mean in means.items() for _ in range(rng.poisson(mean * crowd))]
 
@@ -79,8 +79,9 @@ def _lay_out(rng: Generator, camera: Camera) -> tuple[list[Part], list[Label]]:
 
 def _scene(number: int) -> tuple[Scene, list[Label]]:
     rng = np.random.default_rng(number)
-    elevation = np.radians(rng.triangular(22, 68, 90) if rng.random() < 0.7 else rng.uniform(28, 90))
-    camera = _camera((np.array([0, -np.cos(elevation), np.sin(elevation)]) * rng.uniform(22, 70)).tolist())
+    elevation = np.radians(rng.triangular(26, 68, 90) if rng.random() < 0.8 else rng.uniform(28, 90))
+    distance = rng.uniform(13, 24) if rng.random() < 0.15 and elevation > 0.6 else rng.uniform(22, 70)
+    camera = _camera((np.array([0, -np.cos(elevation), np.sin(elevation)]) * distance).tolist())
     parts, labels = _lay_out(rng, camera)
     if number % HELD_OUT_EVERY:
         top, light = tops.any_top(rng, tops.any_surface), sky.room(rng, unit(camera.position_in))

@@ -82,15 +82,17 @@ def _lamp(rng: Generator, place: Floats, widest: float) -> Floats:
 
 
 def room(rng: Generator, towards_camera: Floats) -> Sky:
-    """Walls and a ceiling with up to eight lamps or windows, one of which may be the camera's flash."""
+    """Walls and a ceiling with up to ten lamps or windows. One may be a flash, or glare off level faces."""
     radiance = walls(rng) * tint(rng, 0.1) * np.float32(np.exp(rng.uniform(np.log(0.04), np.log(1.5))))
     lamps, highest_deg, widest = rng.choice([1, 1, 1, 2, 2, 3, 4]), 88, 70
-    if rng.random() < 0.45:
-        lamps, highest_deg, widest = rng.integers(1, 9), 80, 20
+    if (kind := rng.random()) < 0.5:
+        lamps, highest_deg, widest = rng.integers(1, 11), 80, 20
+    elif kind < 0.62:  # A low sun, whose shadows are as plain as the pieces.
+        lamps, highest_deg, widest = 1, 42, 16
     for number, share in enumerate(rng.dirichlet(np.full(lamps, 2.0))):
-        bearing, reach = rng.uniform(0, 2 * np.pi), np.cos(np.radians(rng.uniform(17, highest_deg)))
+        bearing, reach = rng.uniform(0, 2 * np.pi), np.cos(np.radians(rng.uniform(15, highest_deg)))
         place = np.array([np.cos(bearing), np.sin(bearing)]) * reach
-        if number == 0 and rng.random() < 0.1:
-            place = towards_camera[:2] + rng.normal(0, 0.04, 2)
+        if number == 0 and rng.random() < 0.2:
+            place = towards_camera[:2] * rng.choice([1, -1]) + rng.normal(0, 0.04, 2)
         radiance = radiance + _lamp(rng, place, widest)[..., None] * (tint(rng, 0.1) * np.float32(0.6 * share))
     return Sky.of(radiance, 1.0 if rng.random() < 0.65 else rng.uniform(0, 1.1))

@@ -36,6 +36,8 @@ class Stuff:
 def dye(rng: Generator, colour: Colour) -> Floats:
     """Linear RGB that a player would call `colour`."""
     if colour is Colour.CLEAR:
+        if rng.random() < 0.25:  # Cheap glass is faintly straw or green.
+            return linear(rng.triangular(30, 45, 170), rng.uniform(0.03, 0.17), rng.uniform(0.9, 1))
         return linear(rng.uniform(0, 360), 0.06 * rng.random() ** 2, 1 - 0.08 * rng.random() ** 2)
     value = rng.uniform(0.84, 1) if colour is Colour.YELLOW else rng.triangular(0.5, 0.9, 1)
     return linear(rng.uniform(*HUES_DEG[colour]), rng.triangular(0.48, 0.88, 0.99), value)

@@ -95,8 +95,18 @@ def _striped(rng: Generator, side: int) -> Floats:
     return _plain(rng, side) * (1 - mix) + any_colour(rng) * mix
 
 
+def _dappled(rng: Generator, side: int) -> Floats:
+    """Polka dots, batik and terrazzo: flat spots, some as large as a bead."""
+    mask, largest = np.zeros((side, side), np.float32), rng.uniform(6, 30)
+    for x, y in rng.uniform(0, side, (int(rng.uniform(0.03, 0.5) * (side / largest) ** 2), 2)).tolist():
+        cv2.ellipse(mask, ((x, y), (largest * rng.uniform(0.25, 1, 2)).tolist(), rng.uniform(0, 180)), (1,), -1)
+    mask = cv2.GaussianBlur(mask, (0, 0), rng.uniform(0.5, 2)) + noise(rng, side, 3) * mask * rng.uniform(0, 0.4)
+    mix = np.clip(mask, 0, 1)[..., None] * np.float32(rng.uniform(0.2, 1))
+    return _plain(rng, side) * (1 - mix) + any_colour(rng) * mix
+
+
 _KINDS = [_plain] * 6 + [_wood] * 7 + [_stone] * 4 + [_woven] * 2
-_BUSY_KINDS = [_checked] + [_shaggy] * 4 + [_striped] * 2
+_BUSY_KINDS = [_checked] + [_shaggy] * 4 + [_striped] * 2 + [_dappled] * 2
 
 
 def turned(rng: Generator, surface: Floats) -> Floats:

@@ -49,7 +49,7 @@ def bead(rng: Generator, colour: Colour, diameter_in: float, height_in: float) -
     """A glass bead or, if it is flat enough, a button."""
     tint = dye(rng, colour)
     if height_in > TALLEST_BUTTON_IN:
-        stuff = glass(rng, tint, height_in * rng.uniform(1, 3.2), 0.68, 0.1)
+        stuff = glass(rng, tint, height_in * rng.uniform(1, 3.2), 0.62, 0.18)
         solid = solids.gem(rng, diameter_in, height_in, flipped=rng.random() < 0.2)
     else:
         stuff = glass(rng, tint ** rng.uniform(0.75, 1), 0.2, 0, 0.93)
@@ -76,7 +76,7 @@ def _clutter(solid: Solid, stuff: Stuff) -> Thing:
 
 
 def die(rng: Generator) -> Thing:
-    side, kind, pip = rng.uniform(0.42, 0.8), rng.random(), np.full(3, 0.85)
+    side, kind, pip = rng.triangular(0.38, 0.48, 0.8), rng.random(), np.full(3, 0.85)
     if kind < 0.42:
         stuff = opaque(rng, linear(rng.uniform(30, 60), 0.6 * rng.random() ** 3, rng.uniform(0.75, 0.97)))
         pip = linear(rng.choice([0, 230]), 0.9, 0.6 * rng.random() ** 3)
@@ -85,7 +85,7 @@ def die(rng: Generator) -> Thing:
     else:
         stuff = glass(rng, dye(rng, POLITICIANS[rng.integers(4)]), side * 1.5, 0.15, 0.65)
     stuff = replace(stuff, decal=decals.any_of(rng, "pips"), decal_faces=6, ink=pip, emboss=-2 * rng.random() ** 2)
-    return _clutter(solids.block(np.full(3, side), side * rng.uniform(0.02, 0.28)), stuff)
+    return _clutter(solids.block(np.full(3, side), side * rng.uniform(0.02, 0.33)), stuff)
 
 
 def coin(rng: Generator) -> Thing:
@@ -93,7 +93,7 @@ def coin(rng: Generator) -> Thing:
     hue, saturation = (rng.uniform(12, 30), rng.uniform(0.35, 0.68)) if copper else (48, 0.55 * rng.random() ** 2)
     diameter = rng.uniform(0.72, 0.78) if copper else rng.uniform(0.62, 1.25)
     solid = solids.disc(diameter, rng.uniform(0.045, 0.08), 0.008, rng.uniform(0, 0.012), 0.92)
-    tint = linear(hue, saturation, rng.uniform(0.45, 0.97))
+    tint = linear(hue, saturation, rng.uniform(0.35, 0.97))
     plain = copper and rng.random() < 0.3
     stuff = Stuff(
         tint,
@@ -101,7 +101,7 @@ def coin(rng: Generator) -> Thing:
         ripple=0.15 * rng.random() ** 2,
         mirror=0.95 * rng.random(),
         decal=0 if plain else decals.any_of(rng, "relief"),
-        ink=np.minimum(tint * rng.uniform(0.4, 1.5), 1),
+        ink=np.minimum(tint * rng.uniform(0.2, 1.6), 1),
         emboss=rng.uniform(0.3, 2.5),
     )
     return _clutter(solid, stuff)
@@ -118,7 +118,7 @@ def ruler(rng: Generator) -> Thing:
 
 def oddment(rng: Generator) -> Thing:
     """A crumb, a finger, a pen, a lump of something or a black stone."""
-    kind, colour = rng.integers(5), linear(rng.uniform(0, 360), rng.random(), rng.uniform(0.1, 0.95))
+    kind, colour = min(int(rng.integers(6)), 4), linear(rng.uniform(0, 360), rng.random(), rng.uniform(0.1, 0.95))
     if kind == 4:
         return _clutter(solids.gem(rng, rng.uniform(0.6, 0.9), 0.35, False), Stuff(np.full(3, rng.uniform(0, 0.012))))
     skin = linear(rng.uniform(12, 30), rng.uniform(0.25, 0.6), rng.uniform(0.35, 0.95))

@@ -6,11 +6,11 @@ from tablecam.vision.kinship import BeadSet
 from tablecam.vision.networks import BeadOutput, PyramidOutput
 from tablecam.vision.sightings import Sightings
 
-NO_PYRAMIDS = Sightings(PyramidOutput, np.empty((0, PyramidOutput.COLUMNS)), *[np.empty(0)] * 3)
+NO_PYRAMIDS = Sightings(PyramidOutput, np.empty((0, PyramidOutput.WIDTH)), np.empty((0, 2, 2)))
 
 
 def bead(logit=9, height=0.35, diameter=0.7, **colours):
-    said = np.zeros(BeadOutput.COLUMNS)
+    said = np.zeros(BeadOutput.WIDTH)
     said[[BeadOutput.PRESENT, BeadOutput.HEIGHT, BeadOutput.DIAMETER]] = logit, height, diameter
     said[BeadOutput.COLOUR] = [(colours or {"clear": 9}).get(colour, 0) for colour in Colour]
     return said
@@ -18,7 +18,7 @@ def bead(logit=9, height=0.35, diameter=0.7, **colours):
 
 def last_among(*rows):
     """The last bead before and after it is judged against them all."""
-    beads = Sightings(BeadOutput, np.array(rows), *[np.zeros((len(rows), 2))] * 2, np.full(len(rows), 0.6))
+    beads = Sightings(BeadOutput, np.array(rows), np.zeros((len(rows), 1, 2)))
     return beads.only([-1]), BeadSet.seen(beads, NO_PYRAMIDS).judge(beads).only([-1])
 
 
@@ -40,3 +40,10 @@ def test_a_colour_that_nothing_else_has_needs_better_evidence():
     for yellow, read in ((6.5, Colour.CLEAR), (12, Colour.YELLOW)):
         _, judged = last_among(*[bead()] * 30, bead(clear=6, yellow=yellow))
         assert list(Colour)[judged.colours.argmax()] is read
+
+
+def test_a_thing_of_a_colour_that_nothing_else_has_is_less_likely_a_piece():
+    rows = [*[bead()] * 20, *[bead(red=9)] * 10, bead(1, red=9), bead(1, yellow=9)]
+    beads = Sightings(BeadOutput, np.array(rows), np.zeros((len(rows), 1, 2)))
+    *_, red, yellow = BeadSet.seen(beads, NO_PYRAMIDS).judge_colours(beads).chances
+    assert red > 0.5 > yellow

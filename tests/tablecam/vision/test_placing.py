@@ -12,10 +12,10 @@ from tablecam.vision.sightings import Sightings
 def test_geometry_alone_gives_the_place_and_the_shape(posture, size):
     camera = Camera.looking_at((17, 17, 0), (17, -15, 35), (1920, 1080), 1400, -0.05)
     tip, *base = vertices(size, posture, (4, 28), 200)
-    said = np.zeros((1, PyramidOutput.COLUMNS))
+    said = np.zeros((1, PyramidOutput.WIDTH))
     said[:, PyramidOutput.LOG_ERRORS] = np.log(0.01)
     ends = camera.project([[tip, np.mean(base, axis=0)]])
-    placed = place_pyramids(Sightings(PyramidOutput, said, ends, np.array([[0, 1]]), np.ones(1)), camera)
+    placed = place_pyramids(Sightings(PyramidOutput, said, ends), camera)
     assert SHAPES[placed.shapes.argmax()] == (posture, size)
     assert placed.centres_in[0] == pytest.approx((4, 28), abs=1e-6)
     assert placed.tops_in[0] == pytest.approx(tip, abs=1e-6)

@@ -1,0 +1,96 @@
+"""Shows the finder the straightened table, then shows each thing that it finds to a network of its kind."""
+
+from typing import NamedTuple
+
+import numpy as np
+from cv2.typing import MatLike
+
+from calibration.camera import Camera, Floats, at_height
+from tablecam.pieces import Size
+from tablecam.vision.cells import pooled
+from tablecam.vision.close_ups import CloseUps
+from tablecam.vision.networks import BeadOutput, Output, PyramidOutput, ask
+from tablecam.vision.presence import evidence, weighed
+from tablecam.vision.sightings import Sightings
+from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, STRIDE_PX, Overhead, Reduced, tones
+
+_MARGIN_IN = 1.2
+_MOST_LEAN_IN = 3
+_FINDERS_PLACING = 0.3
+"""What the finder's points count for beside a close-up's, where they expect the same miss."""
+_HOPELESS_LOGIT = -4
+
+
+class Look(NamedTuple):
+    beads: Sightings
+    pyramids: Sightings
+
+
+def _overhead(camera: Camera, spots_in: Floats) -> Overhead:
+    """The view of the table round some points (n, 3). It takes in the tips that lean out over the far edge."""
+    places = spots_in[:, :2]
+    tips = camera.locate(camera.project(at_height(places, Size.LARGE.height_in / 2)), HEIGHT_IN)
+    both = np.vstack([places, np.clip(tips, places - _MOST_LEAN_IN, places + _MOST_LEAN_IN)])
+    strides = np.ceil((np.ptp(both, axis=0) + 2 * _MARGIN_IN) * PX_PER_IN / STRIDE_PX).astype(int)
+    width, depth = (strides * STRIDE_PX).tolist()
+    return Overhead(both.min(0) - _MARGIN_IN, np.eye(2) / PX_PER_IN, (width, depth))
+
+
+def _found(output: Output, said: Floats, overhead: Overhead, camera: Camera, least_logit: float) -> Sightings:
+    rows, points_in = pooled(output, said, least_logit)
+    places_in = overhead.places_in(overhead.cells_px[0, 0] + points_in * PX_PER_IN)
+    return Sightings(output, rows, camera.project(at_height(places_in, HEIGHT_IN))).distinct(camera)
+
+
+def glance(
+    picture: MatLike, camera: Camera, spots_in: Floats, least_logit: float = _HOPELESS_LOGIT
+) -> tuple[Look, Reduced]:
+    """What the finder alone sees round some table points (n, 3), and that part of the picture."""
+    overhead = _overhead(camera, spots_in)
+    frame_in = overhead.places_in(np.array([(x, y) for x in (0, 0.5, 1) for y in (0, 0.5, 1)]) * overhead.size_px)
+    part = Reduced.around(picture, camera.project(at_height(frame_in, HEIGHT_IN)))
+    part = part.by(float(np.median(camera.px_per_in(spots_in))) / PX_PER_IN)
+    said = ask("finder", tones(overhead.cut(part, camera))[None], overhead.leans(camera)[None])[0]
+    return Look(*(_found(kind, said, overhead, camera, least_logit) for kind in (BeadOutput, PyramidOutput))), part
+
+
+def close_up(first: Sightings, picture: Reduced, camera: Camera, mirrored: bool = False) -> Sightings:
+    """What the network of their kind makes of some sightings."""
+    output, views = first.output, CloseUps.of(first.output, camera, first.points_px, first.said)
+    views = views.mirrored() if mirrored else views
+    said = ask(output.NETWORK, tones(views.cut(picture)), views.hints)
+    # A low view stretches an error on the table.
+    said[:, output.LOG_ERRORS] += np.log((1 + views.uprights[:, 2:] ** -2) / 2) / 2
+    return Sightings(output, said, views.pixels(said[:, output.POINTS].reshape(first.points_px.shape)))
+
+
+def _pooled(first: Sightings, second: Sightings, placing: float) -> Sightings:
+    """Two looks as one, in which the first's points count `placing` times."""
+    output, said = first.output, (first.said + second.said) / 2
+    share = placing * second.misses_in**2 / (first.misses_in**2 + placing * second.misses_in**2)
+    said[:, output.LOG_ERRORS] = np.log(share * first.misses_in + (1 - share) * second.misses_in)
+    return Sightings(output, said, second.points_px + share[..., None] * (first.points_px - second.points_px))
+
+
+def examined(found: Sightings, picture: Reduced, camera: Camera) -> tuple[Sightings, Floats, int]:
+    """What the finder found, pooled with close-ups, and then its `evidence`.
+
+    Pyramids, being few and the hardest to place, have a second close-up: centred, and in a mirror.
+    """
+    close = close_up(found, picture, camera)
+    seen = _pooled(found, close, _FINDERS_PLACING)
+    if found.output is PyramidOutput:
+        close = _pooled(close, close_up(seen, picture, camera, mirrored=True), 1)
+        seen = _pooled(found, close, _FINDERS_PLACING)
+        # Only the finder is taught faces, and it rounds heights to the sizes.
+        seen.said[:, PyramidOutput.FACE] = found.said[:, PyramidOutput.FACE]
+        seen.said[:, PyramidOutput.LOG_HEIGHT] = close.said[:, PyramidOutput.LOG_HEIGHT]
+    return seen, *evidence(seen, np.c_[found.presence, close.presence], picture, camera)
+
+
+def look(picture: MatLike, camera: Camera, spots_in: Floats) -> Look:
+    """All that may be a piece round some table points (n, 3)."""
+    found, part = glance(picture, camera, spots_in)
+    return Look(
+        *(weighed(*examined(kind, part, camera)).distinct(camera) if len(kind.said) else kind for kind in found)
+    )

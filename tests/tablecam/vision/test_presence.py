@@ -1,0 +1,53 @@
+import cv2
+import numpy as np
+
+from calibration.camera import Camera, at_height
+from tablecam.pieces import Colour
+from tablecam.vision.networks import BeadOutput
+from tablecam.vision.presence import evidence, weighed
+from tablecam.vision.sightings import Sightings
+from tablecam.vision.views import HEIGHT_IN, Reduced
+
+CAMERA = Camera.looking_at((0, 0, 0), (0, -0.1, 40), (640, 640), 1280)
+PLAIN, DOUBTFUL = 6, 0
+
+
+def glass(picture, x, y):
+    cv2.circle(picture, (x, y), 11, (170, 30, 30), -1)
+    cv2.circle(picture, (x + 4, y - 3), 2, (255, 255, 255), -1)
+
+
+def die(picture, x, y):
+    cv2.rectangle(picture, (x - 8, y - 8), (x + 8, y + 8), (170, 30, 30), -1)
+    for step in (-4, 4):
+        cv2.circle(picture, (x + step, y + x % 5 - 2), 2, (255, 255, 255), -1)
+
+
+def faint_button(picture, x, y):
+    cv2.circle(picture, (x, y), 11, (135, 135, 135), 1)
+
+
+def chances(*things):
+    """Each thing is how to draw it, its colour, and what both networks made of it."""
+    picture, said = np.full((640, 640, 3), 150, np.uint8), np.zeros((len(things), BeadOutput.WIDTH))
+    places = [(2 * (n % 7) - 6, 2 * (n // 7) - 6) for n in range(len(things))]
+    pixels = CAMERA.project(at_height(places, HEIGHT_IN)).round()
+    for (draw, colour, _), pixel, row in zip(things, pixels.astype(int).tolist(), said, strict=True):
+        draw(picture, *pixel)
+        row[BeadOutput.COLOUR][list(Colour).index(colour)] = 9
+    seen, logits = Sightings(BeadOutput, said, pixels[:, None]), np.array([[logit] * 2 for *_, logit in things])
+    return weighed(seen, *evidence(seen, logits, Reduced(picture), CAMERA)).chances
+
+
+def test_a_doubtful_thing_is_a_bead_only_if_it_looks_like_the_others():
+    *_, alike, unlike = chances(*[(glass, "red", PLAIN)] * 20, (glass, "red", DOUBTFUL), (die, "red", DOUBTFUL))
+    assert alike > 0.5 > unlike
+
+
+def test_a_whole_colour_that_is_hard_to_see_vouches_for_itself():
+    others, button = [(glass, "red", PLAIN)] * 20, (faint_button, "clear", DOUBTFUL)
+    assert chances(*others, *[button] * 12)[-1] > 0.5 > chances(*others, button)[-1]
+
+
+def test_with_no_others_a_thing_is_judged_by_the_networks_alone():
+    assert chances((glass, "red", PLAIN))[0] == chances((die, "red", PLAIN))[0] > 0.99

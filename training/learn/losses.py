@@ -1,0 +1,72 @@
+"""How wrong the network's rows are, summed over the cells of a view."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from tablecam.pieces import Size
+from tablecam.vision.networks import LOG_HEIGHTS, BeadOutput, Output, PyramidOutput
+
+Losses = dict[str, Tensor]
+
+
+def _class(said: Tensor, wanted: Tensor) -> Tensor:
+    return functional.cross_entropy(said, wanted, reduction="none")
+
+
+def _of_beads(said: Tensor, wanted: Tensor) -> Losses:
+    sizes = [BeadOutput.DIAMETER, BeadOutput.HEIGHT]
+    return {"size": 1.5 * (said[:, sizes] - wanted[:, sizes]).abs().sum(1)}
+
+
+def _of_pyramids(said: Tensor, wanted: Tensor) -> Losses:
+    misses, standing = said - wanted, wanted[:, PyramidOutput.SHAPE][:, : len(Size)].sum(1)
+    return {
+        "shape": 0.3 * _class(said[:, PyramidOutput.SHAPE], wanted[:, PyramidOutput.SHAPE]),
+        "height": misses[:, PyramidOutput.LOG_HEIGHT].abs(),
+        "face": 0.06 * misses[:, PyramidOutput.FACE].square().sum(1) * standing,
+    }
+
+
+def _of_kind(output: Output, said: Tensor, wanted: Tensor, nearness: Tensor, placing: float = 0.45) -> Losses:
+    """A few hopeless pieces must not swamp the rest, so a miss counts by its logarithm."""
+    said, wanted, nearness = said.flatten(0, -2), wanted.flatten(0, -2), nearness.flatten(0, -2)
+    present, per_cell = wanted[:, output.PRESENT], 1 if output is BeadOutput else 0.6
+    # A cell at the rim of a piece may say either.
+    rim = 1 - 0.7 * ((present > 0) & (present < 1))
+    presence = functional.binary_cross_entropy_with_logits(said[:, output.PRESENT], present, rim, reduction="sum")
+    taught = (present + nearness.sum(1)).nonzero()[:, 0]
+    said, wanted, present = said[taught], wanted[taught], present[taught]
+    votes = torch.maximum(nearness[taught], 0.5 * present[:, None]).sqrt() * per_cell**3
+    misses = ((said - wanted)[:, output.POINTS].unflatten(1, (-1, 2)).square().sum(-1) + 9e-6).sqrt()
+    log_errors = said[:, output.LOG_ERRORS].clamp(min=-7)
+    each = (_of_beads if output is BeadOutput else _of_pyramids)(said, wanted)
+    each["colour"] = 0.6 * per_cell**2 * _class(said[:, output.COLOUR], wanted[:, output.COLOUR])
+    return {name: loss @ present for name, loss in each.items()} | {
+        "present": per_cell * presence,
+        "place": placing * (torch.log1p(misses / 0.04) * votes).sum(),
+        "error": 0.06 * (((misses.detach() / log_errors.exp()).clamp(max=20) + log_errors) * votes).sum(),
+    }
+
+
+def finder_losses(said: Tensor, *wanted: Tensor) -> Losses:
+    """As means over the views. `wanted` is the parts of the beads' `Wanted`, then of the pyramids'."""
+    return {
+        f"{output.NETWORK} {name}": loss / len(said)
+        for output, parts in ((BeadOutput, wanted[:2]), (PyramidOutput, wanted[2:]))
+        for name, loss in _of_kind(output, said[..., output.COLUMNS], *parts).items()
+    }
+
+
+def close_up_losses(output: Output, said: Tensor, wanted: Tensor) -> Losses:
+    """As means over the close-ups, whose main job is placing."""
+    nearness = wanted[:, output.PRESENT, None].expand_as(wanted[:, output.LOG_ERRORS])
+    named = _of_kind(output, said, wanted, nearness, placing=1 if output is BeadOutput else 1.8)
+    if output is PyramidOutput:
+        # Most are shown at their true scale. Those count for little here, or it would round heights to the sizes.
+        heights = wanted[:, PyramidOutput.LOG_HEIGHT]
+        off_size = (heights[:, None] - heights.new_tensor(LOG_HEIGHTS)).abs().amin(1)
+        weights = wanted[:, output.PRESENT] / (1 + 18 * torch.exp(-((off_size / 0.015) ** 2) / 2))
+        misses = functional.smooth_l1_loss(said[:, PyramidOutput.LOG_HEIGHT], heights, reduction="none", beta=0.04)
+        named["height"] = 14 * misses @ weights
+    return {name: loss / len(said) for name, loss in named.items()}
