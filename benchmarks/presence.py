@@ -37,21 +37,22 @@ def main(folder: Path) -> None:
         for found, pieces in zip(both, (truth.beads, truth.pyramids), strict=True):
             if not len(found.said):
                 continue
-            seen, evidence, plain_beads = examined(found, part, camera)
+            evidence = examined(found, part, camera)
+            seen, columns = evidence.seen, evidence.columns
             places, name = camera.locate(seen.middles_px), seen.output.NETWORK
             true_places = camera.locate(np.reshape([piece.pixel or (0, 0) for piece in pieces], (-1, 2)))
             gaps = np.linalg.norm(places[:, None] - true_places, axis=-1).min(1, initial=np.inf)
             true = gaps < SAME_PLACE_IN * (1 if name == "bead" else 1.7)
             kept = survivors(np.linalg.norm(places[:, None] - places, axis=-1) < 0.45, found.presence)
             kept &= [table.holds(place) for place in places.tolist()]
-            rows[f"{name} alone"].append(np.c_[evidence[:, : len(ALONE[name])], true][kept])
-            if plain_beads:
-                rows["among beads"].append(np.c_[evidence, true][kept])
+            rows[f"{name} alone"].append(np.c_[columns[:, : len(ALONE[name])], true][kept])
+            if evidence.plain_beads:
+                rows["among beads"].append(np.c_[columns, true][kept])
     for name, parts in rows.items():
-        evidence, true = np.vstack(parts)[:, :-1], np.vstack(parts)[:, -1]
-        weights = _fitted(evidence, true)
+        columns, true = np.vstack(parts)[:, :-1], np.vstack(parts)[:, -1]
+        weights = _fitted(columns, true)
         click.echo(
-            f"{name} {weights.round(2)}: {np.count_nonzero((evidence @ weights > 0) != true)} of {len(true)} wrong"
+            f"{name} {weights.round(2)}: {np.count_nonzero((columns @ weights > 0) != true)} of {len(true)} wrong"
         )
 
 

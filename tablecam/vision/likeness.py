@@ -11,6 +11,7 @@ import numpy as np
 from calibration.camera import Camera, Floats, at_height
 from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, Reduced, tones
 
+FEWEST_PLAIN = 3
 _SIDE_PX = 20
 _STEPS_IN = (np.arange(2 * _SIDE_PX, dtype=np.float32) - _SIDE_PX + 0.5) / PX_PER_IN
 _RADII_IN = np.hypot(*np.meshgrid(*[_STEPS_IN.reshape(-1, 2).mean(1)] * 2))
@@ -21,6 +22,8 @@ _SMOOTHING /= _SMOOTHING.sum(1, keepdims=True)
 _SAME_BEAD_IN = 0.45
 _NOISE = 0.02
 """How unlike even the same bead would look twice."""
+_PLAIN_COLOUR_CHANCE = 0.97
+_UNSEEN_COLOUR_ODDITY = 0.7
 _TWINS = 4
 _TWIN_SLACK = 1.5
 
@@ -44,6 +47,12 @@ def _unlike(pictures: Floats) -> Floats:
     flat = pictures.reshape(len(pictures), -1)
     products = flat @ flat.T
     return 1 - 2 * products / (products.diagonal() + products.diagonal()[:, None] + 1e-6)
+
+
+def _oddity(unlike: Floats, plain: np.ndarray) -> Floats:
+    """The log of how much less like the nearest two of `plain` each is than they are like each other."""
+    nearest = np.log(np.sort(unlike[:, plain], axis=1)[:, :2].mean(1) + _NOISE)
+    return nearest - np.median(nearest[plain])
 
 
 @dataclass(frozen=True)
@@ -78,10 +87,16 @@ class Likeness:
         They are how unlike the `plain` beads it is in colour, how unlike in detail, and how faint for its colour.
         """
         plain = self._with_twins(plain, colours)
-        nearest = [np.sort(unlike[:, plain], axis=1)[:, :2].mean(1) for unlike in (self.in_colour, self.in_detail)]
-        unlikeness = np.log(np.transpose(nearest) + _NOISE)
         faintness = np.zeros(len(plain))
-        for colour in np.flatnonzero(np.bincount(colours[plain]) > 2):
+        for colour in np.flatnonzero(np.bincount(colours[plain]) >= FEWEST_PLAIN):
             own = colours == colour
             faintness[own] = np.maximum(np.median(self.log_details[own & plain]) - self.log_details[own], 0)
-        return np.c_[unlikeness - np.median(unlikeness[plain], axis=0), faintness]
+        return np.c_[_oddity(self.in_colour, plain), _oddity(self.in_detail, plain), faintness]
+
+    def colour_logits(self, plain: np.ndarray, colours: Floats) -> Floats:
+        """What to add (n, colours) for being unlike the beads that plainly have a colour, given each one's chances."""
+        oddities = np.full(colours.shape, _UNSEEN_COLOUR_ODDITY)
+        for oddity, plainly in zip(oddities.T, plain & (colours.T > _PLAIN_COLOUR_CHANCE), strict=True):
+            if plainly.sum() >= FEWEST_PLAIN:
+                oddity[:] = np.clip(_oddity(self.in_colour, plainly), 0, 2)
+        return -2 * oddities

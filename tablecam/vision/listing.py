@@ -20,7 +20,7 @@ DOUBTED_CHANCE = 0.06
 LISTED_CHANCE = 0.5
 SURE_CHANCE = 0.97
 MOST_STRAIN_IN = 0.25
-_OVERLAP = 0.72
+_OVERLAP = 0.8
 """Two sightings are of one thing if their centres are nearer than this share of their radii."""
 
 

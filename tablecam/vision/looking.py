@@ -10,7 +10,7 @@ from tablecam.pieces import Size
 from tablecam.vision.cells import pooled
 from tablecam.vision.close_ups import CloseUps
 from tablecam.vision.networks import BeadOutput, Output, PyramidOutput, ask
-from tablecam.vision.presence import evidence, weighed
+from tablecam.vision.presence import Evidence
 from tablecam.vision.sightings import Sightings
 from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, STRIDE_PX, Overhead, Reduced, tones
 
@@ -72,8 +72,8 @@ def _pooled(first: Sightings, second: Sightings, placing: float) -> Sightings:
     return Sightings(output, said, second.points_px + share[..., None] * (first.points_px - second.points_px))
 
 
-def examined(found: Sightings, picture: Reduced, camera: Camera) -> tuple[Sightings, Floats, int]:
-    """What the finder found, pooled with close-ups, and then its `evidence`.
+def examined(found: Sightings, picture: Reduced, camera: Camera) -> Evidence:
+    """What the finder found, pooled with close-ups.
 
     Pyramids, being few and the hardest to place, have a second close-up: centred, and in a mirror.
     """
@@ -85,12 +85,12 @@ def examined(found: Sightings, picture: Reduced, camera: Camera) -> tuple[Sighti
         # Only the finder is taught faces, and it rounds heights to the sizes.
         seen.said[:, PyramidOutput.FACE] = found.said[:, PyramidOutput.FACE]
         seen.said[:, PyramidOutput.LOG_HEIGHT] = close.said[:, PyramidOutput.LOG_HEIGHT]
-    return seen, *evidence(seen, np.c_[found.presence, close.presence], picture, camera)
+    return Evidence.of(seen, np.c_[found.presence, close.presence], picture, camera)
 
 
 def look(picture: MatLike, camera: Camera, spots_in: Floats) -> Look:
     """All that may be a piece round some table points (n, 3)."""
     found, part = glance(picture, camera, spots_in)
     return Look(
-        *(weighed(*examined(kind, part, camera)).distinct(camera) if len(kind.said) else kind for kind in found)
+        *(examined(kind, part, camera).weighed().distinct(camera) if len(kind.said) else kind for kind in found)
     )

@@ -64,6 +64,7 @@ Output = type[BeadOutput] | type[PyramidOutput]
 
 @cache
 def _shipped(name: str) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()  # Its Windows tracing does not heed ORT_DISABLE_TELEMETRY.
     options = onnxruntime.SessionOptions()
     # Idle threads would otherwise keep the cores from OpenCV and the window.
     options.add_session_config_entry("session.force_spinning_stop", "1")

@@ -4,7 +4,7 @@ import numpy as np
 from calibration.camera import Camera, at_height
 from tablecam.pieces import Colour
 from tablecam.vision.networks import BeadOutput
-from tablecam.vision.presence import evidence, weighed
+from tablecam.vision.presence import Evidence
 from tablecam.vision.sightings import Sightings
 from tablecam.vision.views import HEIGHT_IN, Reduced
 
@@ -27,16 +27,21 @@ def faint_button(picture, x, y):
     cv2.circle(picture, (x, y), 11, (135, 135, 135), 1)
 
 
-def chances(*things):
-    """Each thing is how to draw it, its colour, and what both networks made of it."""
+def weighed(*things):
+    """Each thing is how to draw it, its colour or two that it is between, and what both networks made of it."""
     picture, said = np.full((640, 640, 3), 150, np.uint8), np.zeros((len(things), BeadOutput.WIDTH))
     places = [(2 * (n % 7) - 6, 2 * (n // 7) - 6) for n in range(len(things))]
     pixels = CAMERA.project(at_height(places, HEIGHT_IN)).round()
     for (draw, colour, _), pixel, row in zip(things, pixels.astype(int).tolist(), said, strict=True):
         draw(picture, *pixel)
-        row[BeadOutput.COLOUR][list(Colour).index(colour)] = 9
+        for rank, name in enumerate(colour.split(" or ")):
+            row[BeadOutput.COLOUR][list(Colour).index(name)] = 9 - rank / 2
     seen, logits = Sightings(BeadOutput, said, pixels[:, None]), np.array([[logit] * 2 for *_, logit in things])
-    return weighed(seen, *evidence(seen, logits, Reduced(picture), CAMERA)).chances
+    return Evidence.of(seen, logits, Reduced(picture), CAMERA).weighed()
+
+
+def chances(*things):
+    return weighed(*things).chances
 
 
 def test_a_doubtful_thing_is_a_bead_only_if_it_looks_like_the_others():
@@ -51,3 +56,9 @@ def test_a_whole_colour_that_is_hard_to_see_vouches_for_itself():
 
 def test_with_no_others_a_thing_is_judged_by_the_networks_alone():
     assert chances((glass, "red", PLAIN))[0] == chances((die, "red", PLAIN))[0] > 0.99
+
+
+def test_a_doubtful_colour_is_that_of_the_beads_it_looks_like():
+    others = [(glass, "red", PLAIN), (faint_button, "clear", PLAIN)] * 10
+    colours = weighed(*others, (glass, "clear or red", PLAIN), (faint_button, "red or clear", PLAIN)).colours
+    assert [list(Colour)[index] for index in colours[-2:].argmax(1)] == [Colour.RED, Colour.CLEAR]
