@@ -16,9 +16,9 @@ from tablecam.vision.networks import SHAPES, chance
 from tablecam.vision.placing import Placed, PlacedBeads, PlacedPyramids
 from tablecam.vision.sightings import survivors
 
-DOUBTED_CHANCE = 0.06
+DOUBTED_CHANCE = 0.1
 LISTED_CHANCE = 0.5
-SURE_CHANCE = 0.97
+SURE_CHANCE = 0.95
 MOST_STRAIN_IN = 0.25
 _OVERLAP = 0.8
 """Two sightings are of one thing if their centres are nearer than this share of their radii."""

@@ -1,6 +1,7 @@
 """Weighs all that was seen of each spot into the odds of there being a piece.
 
-`benchmarks.presence` fits the weights to held-out games.
+`benchmarks.presence` fits the weights to held-out games. Real tables hold more clutter than those, so the beads'
+constants are then lowered by 1. The pyramids' is raised by 0.7, since small ones are missed more than invented.
 """
 
 from dataclasses import dataclass, replace
@@ -14,9 +15,9 @@ from tablecam.vision.networks import BeadOutput
 from tablecam.vision.sightings import Sightings
 from tablecam.vision.views import Reduced
 
-ALONE = {"bead": (-0.68, 1.25, 0.63), "pyramid": (-1.15, 0.71, 0.33)}
+ALONE = {"bead": (-0.8, 1.03, 0.6), "pyramid": (-1.24, 0.75, 0.36)}
 """For a constant, the finder's logit and the close-up's."""
-AMONG_BEADS = (1.88, 1.0, 0.5, -0.19, -1.41, -3.21)
+AMONG_BEADS = (1.48, 0.78, 0.57, -0.67, -0.75, -3.29)
 """For those, then the three `Likeness.oddities`."""
 _PLAIN_LOGIT = 2
 
