@@ -28,6 +28,11 @@ def trust_in(beads: float) -> float:
     return beads**2 / (beads**2 + _ENOUGH_BEADS**2)
 
 
+def _plainly(pieces: Sightings) -> Floats:
+    """How far each (n, colours) is plainly a piece of each colour. Many doubtful ones must not add up to one."""
+    return pieces.chances[:, None] ** 8 * pieces.colours**2
+
+
 @dataclass(frozen=True)
 class BeadSet:
     """A table's typical bead, how many beads show it, and how many pieces it has of each `Colour`."""
@@ -42,7 +47,7 @@ class BeadSet:
         sizes = beads.said[beads.chances > 0.5][:, [BeadOutput.HEIGHT, BeadOutput.DIAMETER]]
         typical = np.median(sizes, axis=0) if len(sizes) else (USUAL_BEAD_HEIGHT_IN, USUAL_BEAD_DIAMETER_IN)
         height, diameter = np.clip(typical, (0.05, 0.3), (0.6, 1.2)).tolist()
-        colours = beads.chances @ beads.colours**2 + np.r_[pyramids.chances @ pyramids.colours**2, 0]
+        colours = _plainly(beads).sum(0) + np.r_[_plainly(pyramids).sum(0), 0]
         return cls(height, diameter, len(sizes), colours)
 
     @classmethod
@@ -53,7 +58,7 @@ class BeadSet:
     def judge_colours(self, pieces: Sightings) -> Sightings:
         """A thing of a colour that no other piece has is less likely to be a piece."""
         shares, said = pieces.colours, pieces.said.copy()
-        others = np.maximum(self.colours[: shares.shape[1]] - pieces.chances[:, None] * shares**2, 0)
+        others = np.maximum(self.colours[: shares.shape[1]] - _plainly(pieces), 0)
         odds = (shares * (others + _LONE_COLOUR_ODDS) / (others + 1)).sum(1)
         said[:, pieces.output.PRESENT] += trust_in(self.colours.sum()) * np.log(odds)
         return replace(pieces, said=said)

@@ -1,7 +1,7 @@
 """Weighs all that was seen of each spot into the odds of there being a piece.
 
 `benchmarks.presence` fits the weights to held-out games. Real tables hold more clutter than those, so the beads'
-constants are then lowered by 1. The pyramids' is raised by 0.7, since small ones are missed more than invented.
+constants are then lowered by 1. Real pyramids are vaguer than rendered ones, so vagueness has half its fitted weight.
 """
 
 from dataclasses import dataclass, replace
@@ -15,11 +15,12 @@ from tablecam.vision.networks import BeadOutput
 from tablecam.vision.sightings import Sightings
 from tablecam.vision.views import Reduced
 
-ALONE = {"bead": (-0.8, 1.03, 0.6), "pyramid": (-1.24, 0.75, 0.36)}
-"""For a constant, the finder's logit and the close-up's."""
+ALONE = {"bead": (-0.8, 1.03, 0.6), "pyramid": (-0.33, 0.7, 0.2, -1.44)}
+"""For a constant, the finder's logit and the close-up's; for a pyramid, also how vague its points are."""
 AMONG_BEADS = (1.48, 0.78, 0.57, -0.67, -0.75, -3.29)
-"""For those, then the three `Likeness.oddities`."""
+"""For the first three, then the three `Likeness.oddities`."""
 _PLAIN_LOGIT = 2
+_USUAL_MISS_IN = 0.03
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,9 @@ class Evidence:
     def of(cls, seen: Sightings, logits: Floats, picture: Reduced, camera: Camera) -> "Evidence":
         """From both networks' `logits` (n, 2). Likeness has a say in the beads' colours too."""
         alone, plain = np.c_[np.ones(len(logits)), logits], (logits > _PLAIN_LOGIT).all(1)
-        if seen.output is not BeadOutput or plain.sum() < FEWEST_PLAIN:
+        if seen.output is not BeadOutput:
+            return cls(seen, np.c_[alone, np.log(seen.misses_in.mean(1) / _USUAL_MISS_IN)])
+        if plain.sum() < FEWEST_PLAIN:
             return cls(seen, alone)
         likeness, said = Likeness.of(picture, camera, seen.middles_px), seen.said.copy()
         said[:, BeadOutput.COLOUR] += trust_in(plain.sum()) * likeness.colour_logits(plain, seen.colours)

@@ -65,15 +65,15 @@ def test_only_what_the_record_agrees_with_is_learned():
 def test_the_learned_set_settles_a_doubtful_colour_and_doubts_a_sure_one():
     seen = scan(photo("pour"), TABLE)
     plan, beads = Planner(seen.camera, TABLE).plan(seen.photo.pixels), seen.reading.beads
-    learned = tints.learn(beads[::2], plan)
-    for each in beads[1::2]:
-        assert tints.recoloured(each, plan, learned) == each
-    wrong = {
-        each: each.but(colour=next(c for c in learned if c is not each.colour), sure=False) for each in beads[1::2]
-    }
-    righted = [tints.recoloured(misread, plan, learned).colour is each.colour for each, misread in wrong.items()]
-    doubted = [not tints.recoloured(misread.but(sure=True), plan, learned).sure for misread in wrong.values()]
-    assert sum(righted) == sum(doubted) >= 0.75 * len(wrong)
+    righted, doubted = [], []
+    for taught, tried in ((beads[::2], beads[1::2]), (beads[1::2], beads[::2])):
+        learned = tints.learn(taught, plan)
+        for each in tried:
+            assert tints.recoloured(each, plan, learned) == each
+            misread = each.but(colour=next(c for c in learned if c is not each.colour), sure=False)
+            righted.append(tints.recoloured(misread, plan, learned).colour is each.colour)
+            doubted.append(not tints.recoloured(misread.but(sure=True), plan, learned).sure)
+    assert sum(righted) == sum(doubted) >= 0.75 * len(beads)
 
 
 def test_the_first_stored_format_is_read_and_a_later_one_is_refused():
