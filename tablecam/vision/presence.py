@@ -34,7 +34,7 @@ class Evidence:
     @classmethod
     def of(cls, seen: Sightings, logits: Floats, picture: Reduced, camera: Camera) -> "Evidence":
         """From both networks' `logits` (n, 2). Likeness has a say in the beads' colours too."""
-        alone, plain = np.c_[np.ones(len(logits)), logits], (logits > _PLAIN_LOGIT).all(1)
+        alone, plain = np.c_[np.ones(len(logits)), logits], logits.min(1) > _PLAIN_LOGIT
         if seen.output is not BeadOutput:
             return cls(seen, np.c_[alone, np.log(seen.misses_in.mean(1) / _USUAL_MISS_IN)])
         if plain.sum() < FEWEST_PLAIN:
