@@ -4,7 +4,7 @@ The networks judge each spot as if any bead of any maker might lie there. This m
 likelier such a bead is on this table.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -57,21 +57,19 @@ class BeadSet:
 
     def judge_colours(self, pieces: Sightings) -> Sightings:
         """A thing of a colour that no other piece has is less likely to be a piece."""
-        shares, said = pieces.colours, pieces.said.copy()
+        shares = pieces.colours
         others = np.maximum(self.colours[: shares.shape[1]] - _plainly(pieces), 0)
         odds = (shares * (others + _LONE_COLOUR_ODDS) / (others + 1)).sum(1)
-        said[:, pieces.output.PRESENT] += trust_in(self.colours.sum()) * np.log(odds)
-        return replace(pieces, said=said)
+        return pieces.plus(pieces.output.PRESENT, trust_in(self.colours.sum()) * np.log(odds))
 
     def judge(self, beads: Sightings) -> Sightings:
-        said = beads.said.copy()
+        said = beads.said
         flat = chance((_FLAT_IN - said[:, BeadOutput.HEIGHT]) / 0.025)
         by_height = flat / TAUGHT_BUTTON_SHARE if self.height_in < _FLAT_IN else (1 - flat) / (1 - TAUGHT_BUTTON_SHARE)
         by_diameter = 2 / (1 + ((said[:, BeadOutput.DIAMETER] - self.diameter_in) / _DIAMETER_SPREAD_IN) ** 2 / 4) ** 2
         trust = trust_in(self.count) * (1 - _STRAY_SHARE)
-        said[:, BeadOutput.PRESENT] += np.log(1 - trust + trust * by_height * by_diameter)
+        beads = beads.plus(BeadOutput.PRESENT, np.log(1 - trust + trust * by_height * by_diameter))
         taught = np.array(
             [TAUGHT_CLEAR_SHARE if kind is Colour.CLEAR else (1 - TAUGHT_CLEAR_SHARE) / 4 for kind in Colour]
         )
-        said[:, BeadOutput.COLOUR] += np.log(self.colours / taught + _COLOUR_SLACK * len(Colour))
-        return replace(beads, said=said)
+        return beads.plus(BeadOutput.COLOUR, np.log(self.colours / taught + _COLOUR_SLACK * len(Colour)))

@@ -39,10 +39,10 @@ class Evidence:
             return cls(seen, np.c_[alone, np.log(seen.misses_in.mean(1) / _USUAL_MISS_IN)])
         if plain.sum() < FEWEST_PLAIN:
             return cls(seen, alone)
-        likeness, said = Likeness.of(picture, camera, seen.middles_px), seen.said.copy()
-        said[:, BeadOutput.COLOUR] += trust_in(plain.sum()) * likeness.colour_logits(plain, seen.colours)
+        likeness = Likeness.of(picture, camera, seen.middles_px)
+        recoloured = seen.plus(BeadOutput.COLOUR, trust_in(plain.sum()) * likeness.colour_logits(plain, seen.colours))
         oddities = likeness.oddities(plain, seen.colours.argmax(1))
-        return cls(replace(seen, said=said), np.c_[alone, oddities], int(plain.sum()))
+        return cls(recoloured, np.c_[alone, oddities], int(plain.sum()))
 
     def weighed(self) -> Sightings:
         weights, said = ALONE[self.seen.output.NETWORK], self.seen.said.copy()

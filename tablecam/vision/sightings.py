@@ -1,6 +1,6 @@
 """What the networks say of each possible piece, held in the picture's own pixels."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -43,6 +43,12 @@ class Sightings:
 
     def only(self, picks: np.ndarray) -> "Sightings":
         return Sightings(self.output, self.said[picks], self.points_px[picks])
+
+    def plus(self, columns: int | slice, amounts: Floats | float) -> "Sightings":
+        """With something added to some columns of what was said."""
+        said = self.said.copy()
+        said[:, columns] += amounts
+        return replace(self, said=said)
 
     def distinct(self, camera: Camera) -> "Sightings":
         """Those that are in the picture, and not on the same spot as a likelier one."""

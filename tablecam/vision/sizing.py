@@ -53,10 +53,9 @@ def likely_size(given: TableSize, pyramids: Sightings, photo: Photo, camera: Cam
     px_per_in = float(np.median(camera.px_per_in(at_height(camera.locate(plain.middles_px)))))
     picture = Reduced(photo.pixels).by(px_per_in / PX_PER_IN)
     for _ in range(3):
-        said = plain.said.copy()
-        said[:, PyramidOutput.LOG_HEIGHT] += log_scale
+        rescaled = plain.plus(PyramidOutput.LOG_HEIGHT, log_scale)
         scaled = replace(camera, position_in=camera.position_in * np.exp(log_scale))
-        heights = close_up(replace(plain, said=said), picture, scaled).said[:, PyramidOutput.LOG_HEIGHT]
+        heights = close_up(rescaled, picture, scaled).said[:, PyramidOutput.LOG_HEIGHT]
         log_scale -= float(np.median(_misses(heights)))
     scale = float(np.exp(log_scale))
     sides = round(given.width_in * scale, 1), round(given.depth_in * scale, 1)
