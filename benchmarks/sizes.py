@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from calibration.table_size import TableSize
+from calibration.table_size import LARGEST_SIDE_IN, TableSize
 from tablecam.reading import Reading
 from tablecam.vision.scanning import scan
 
@@ -14,10 +14,12 @@ from tablecam.vision.scanning import scan
 @click.argument("folder", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--tables", default=30)
 def main(folder: Path, tables: int) -> None:
-    for scale in (1, 0.92, 1.08, 1.2):
+    for scale in (1, 0.92, 1.08, 1.2, 0.5, 2.54):
         outcomes: Counter[str] = Counter()
         for path in sorted(folder.glob("*.json"))[:tables]:
             true = Reading.load(path).table
+            if max(true.width, true.depth) * scale > LARGEST_SIDE_IN:
+                continue
             size = scan(path.with_suffix(".jpg"), TableSize(true.width * scale, true.depth * scale)).reading.likely_size
             outcomes["silent" if not size else "within 3%" if abs(size[0] / true.width - 1) <= 0.03 else "off"] += 1
         click.echo(f"given {scale:.0%}: {dict(outcomes)}")

@@ -52,7 +52,9 @@ def check_scale(px_per_in: float) -> None:
         raise TablecamError("the table is too small in the picture to show its beads: move closer or use more pixels")
 
 
-def cautions(photo: Photo, calibration: Calibration, width_known: bool, likely_size: Point | None) -> Iterator[str]:
+def cautions(
+    photo: Photo, calibration: Calibration, width_known: bool, guessed_scale: float, likely_size: Point | None
+) -> Iterator[str]:
     camera, (spots, share) = calibration.camera, spots_in_view(calibration)
     middle = spots.mean(0, keepdims=True)
     if calibration.evidence.edge_missing:
@@ -73,3 +75,6 @@ def cautions(photo: Photo, calibration: Calibration, width_known: bool, likely_s
         yield "This view does not show which side of the table is the longer. Take it from a corner or from higher up."
     if likely_size:
         yield f"By its pyramids this table is about {TableSize(*likely_size)}, not {calibration.table}. Check its size."
+    elif guessed_scale != 1:
+        too = "small" if guessed_scale > 1 else "large"
+        yield f"The pieces look far too {too} for a {calibration.table} table. Check its size."

@@ -16,6 +16,7 @@ from tablecam.landscape import Landscape, Table
 from tablecam.pieces import CARD_TABLE_IN, Point
 from tablecam.reading import Reading, first_fault
 from tablecam.vision.cautions import cautions, check_colour, check_scale, spots_in_view
+from tablecam.vision.guessing import guess_scale
 from tablecam.vision.kinship import BeadSet
 from tablecam.vision.listing import Listing, list_pieces
 from tablecam.vision.looking import Look, look
@@ -94,7 +95,8 @@ def scan(
     seen, calibration, width_known = _settled(photo, _calibrate(photo, size, corners), may_turn=corners is None)
     bead_set = BeadSet.seen(*seen)
     listing = _listing(seen, calibration, bead_set)
-    suggested = likely_size(size, seen.pyramids, photo, calibration.camera)
+    guess = guess_scale(seen, photo.pixels, calibration)
+    suggested = likely_size(size, guess, photo, calibration.camera)
     solved_px = calibration.corners_px.round(1).tolist()
     try:
         reading = Reading(
@@ -105,7 +107,7 @@ def scan(
             beads=listing.beads,
             pyramids=listing.pyramids,
             doubts=listing.doubts,
-            warnings=tuple(cautions(photo, calibration, width_known, suggested)),
+            warnings=tuple(cautions(photo, calibration, width_known, guess.scale, suggested)),
             likely_size=suggested,
         )
     except ValidationError as error:

@@ -1,6 +1,5 @@
 """How large the table is, by things of known size that lie on it."""
 
-from dataclasses import replace
 from os import PathLike
 
 import numpy as np
@@ -11,10 +10,10 @@ from calibration.camera import Camera, Floats, at_height
 from calibration.table_size import LARGEST_SIDE_IN, SMALLEST_SIDE_IN, TableSize
 from tablecam.errors import TablecamError
 from tablecam.pieces import Point
+from tablecam.vision.guessing import Guess, rescaled
 from tablecam.vision.looking import close_up
 from tablecam.vision.networks import LOG_HEIGHTS, PyramidOutput, nearest_size
 from tablecam.vision.photo import Photo
-from tablecam.vision.sightings import Sightings
 from tablecam.vision.views import PX_PER_IN, Reduced
 
 MOST_SIZE_ERROR = 0.05
@@ -38,28 +37,28 @@ def _merit(log_heights: Floats, log_scale: float) -> float:
     return float(fits.sum() - _SURPRISE_PER_LOG_SCALE * abs(log_scale))
 
 
-def likely_size(given: TableSize, pyramids: Sightings, photo: Photo, camera: Camera) -> Point | None:
+def likely_size(given: TableSize, guess: Guess, photo: Photo, camera: Camera) -> Point | None:
     """The table's width and depth by its pyramids, if `given` is plainly wrong.
 
-    The sizes differ only in scale, so pyramids of one size alone can pass for the next, and the least change is
-    preferred. The network measures best at the true scale, so it is asked again until nothing is left over.
+    The sizes differ only in scale, so pyramids of one size alone can pass for the next, and the least change from the
+    `guess` is preferred. The network measures best at the true scale, so it is asked again until nothing is left over.
     """
-    plain = pyramids.only(pyramids.chances > 0.9)
+    plain, camera = guess.seen.pyramids.only(guess.seen.pyramids.chances > 0.9), rescaled(camera, guess.scale)
     if len(first := plain.said[:, PyramidOutput.LOG_HEIGHT]) < _FEWEST_PYRAMIDS:
         return None
     log_scale = max(_TRIED_LOG_SCALES.tolist(), key=lambda log_scale: _merit(first + log_scale, log_scale))
-    if abs(log_scale) < _SUSPECT_LOG_SCALE:
+    if guess.scale == 1 and abs(log_scale) < _SUSPECT_LOG_SCALE:
         return None
     px_per_in = float(np.median(camera.px_per_in(at_height(camera.locate(plain.middles_px)))))
     picture = Reduced(photo.pixels).by(px_per_in / PX_PER_IN)
     for _ in range(3):
-        rescaled = plain.plus(PyramidOutput.LOG_HEIGHT, log_scale)
-        scaled = replace(camera, position_in=camera.position_in * np.exp(log_scale))
-        heights = close_up(rescaled, picture, scaled).said[:, PyramidOutput.LOG_HEIGHT]
+        seen = close_up(plain.plus(PyramidOutput.LOG_HEIGHT, log_scale), picture, rescaled(camera, np.exp(log_scale)))
+        heights = seen.said[:, PyramidOutput.LOG_HEIGHT]
         log_scale -= float(np.median(_misses(heights)))
-    scale = float(np.exp(log_scale))
+    scale = guess.scale * float(np.exp(log_scale))
     sides = round(given.width_in * scale, 1), round(given.depth_in * scale, 1)
-    wrong = abs(1 / scale - 1) > MOST_SIZE_ERROR and _merit(heights, log_scale) - _merit(first, 0) > _CONVINCING
+    convincing = guess.scale != 1 or _merit(heights, log_scale) - _merit(first, 0) > _CONVINCING
+    wrong = convincing and abs(1 / scale - 1) > MOST_SIZE_ERROR
     return sides if wrong and all(SMALLEST_SIDE_IN <= side <= LARGEST_SIDE_IN for side in sides) else None
 
 

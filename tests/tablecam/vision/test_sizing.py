@@ -47,3 +47,20 @@ def test_the_pyramids_correct_a_wrong_size(sample, given):
     reading = scan(sample.photo, given).reading
     assert reading.likely_size == pytest.approx((34, 34), rel=0.03)
     assert "By its pyramids this table is about 3" in reading.warnings[-1]
+
+
+@pytest.mark.parametrize("given", ["15x15", "60x60", "86x86"])
+def test_a_size_that_is_far_out_is_corrected_too(sample, given):
+    assert scan(sample.photo, given).reading.likely_size == pytest.approx((34, 34), rel=0.03)
+
+
+def test_beads_alone_show_that_a_size_is_far_out(sample):
+    covered = np.zeros(sample.photo.pixels.shape[:2], np.uint8)
+    for pyramid in sample.reading.pyramids:
+        cv2.circle(covered, np.int32(pyramid.pixel).tolist(), int(1.2 * sample.camera.px_per_in(pyramid.tip)), 1, -1)
+    top = np.median(sample.photo.pixels[covered > 0], axis=0).astype(np.uint8)
+    photo = Photo(np.where(covered[..., None], top, sample.photo.pixels))
+    assert not scan(photo, "34x34").reading.warnings
+    reading = scan(photo, "86x86").reading
+    assert reading.likely_size is None
+    assert "far too large for a 86 x 86 in table" in reading.warnings[-1]
