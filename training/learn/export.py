@@ -4,10 +4,15 @@ import tempfile
 import warnings
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
+from onnx import numpy_helper
 from onnxruntime import quantization
 from torch import Tensor, nn
+
+_LARGEST_WEIGHT = 64
+"""With all eight bits, sums overflow on x86 processors that lack VNNI."""
 
 
 class _Examples(quantization.CalibrationDataReader):
@@ -16,6 +21,22 @@ class _Examples(quantization.CalibrationDataReader):
 
     def get_next(self) -> dict[str, object] | None:
         return next(({"tones": tones[None], "hints": hints[None]} for tones, hints in self._left), None)
+
+
+def offset_weights(path: Path) -> None:
+    """Store each convolution's weights one higher, with a zero point to match.
+
+    On Arm, ONNX Runtime then multiplies matrices instead of using its slower kernel for symmetric weights.
+    """
+    model = onnx.load(path)
+    stored = {tensor.name: tensor for tensor in model.graph.initializer}
+    makers = {node.output[0]: node for node in model.graph.node}
+    for conv in (node for node in model.graph.node if node.op_type == "Conv"):
+        weights, _, zero_points = makers[conv.input[1]].input
+        for name in (weights, zero_points):
+            raised = np.minimum(numpy_helper.to_array(stored[name]) + 1, _LARGEST_WEIGHT)
+            stored[name].CopyFrom(numpy_helper.from_array(raised, name))
+    onnx.save(model, path)
 
 
 def export(network: nn.Module, tones: Tensor, hints: Tensor, path: Path) -> None:
@@ -37,9 +58,9 @@ def export(network: nn.Module, tones: Tensor, hints: Tensor, path: Path) -> None
             op_types_to_quantize=["Conv", "Relu", "Add"],
             nodes_to_quantize=body,
             per_channel=True,
-            # With all eight bits, sums overflow on x86 processors that lack VNNI.
             reduce_range=True,
             activation_type=quantization.QuantType.QUInt8,
             calibrate_method=quantization.CalibrationMethod.Percentile,
             extra_options={"CalibPercentile": 99.999},
         )
+    offset_weights(path)
