@@ -74,7 +74,7 @@ def main(folder: Path, tables: int) -> None:
         scatter = _Scatter(rng, size)
         clutter = [
             (thing.solid.placed(*scatter.place(thing.outline.length / 5), rng.uniform(0, 360)), thing.stuff)
-            for thing in (make(rng) for make in [things.ruler, *[things.die, things.coin] * 2])
+            for thing in (make(rng) for make in [things.ruler, *[things.die, things.die, things.coin] * 2])
         ]
         game = _game(rng, size, camera, scatter)
         picture = render_table(game, camera, seed, clutter, samples=16)

@@ -21,3 +21,10 @@ def test_a_rendered_bead_rests_on_the_table_and_has_its_size(flipped):
     box = solids.gem(np.random.default_rng(0), 0.7, 0.35, flipped).placed(3, 4, 0).box_in
     assert box.mean(0) == pytest.approx((3, 4, 0.175), abs=0.005)
     assert np.ptp(box, axis=0) == pytest.approx((0.7, 0.7, 0.35), abs=0.04)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_turning_a_bead_over_lifts_its_waist_above_its_middle(seed):
+    upright, flipped = (solids.waist_in(solids.gem(np.random.default_rng(seed), 0.7, 0.35, way)) for way in (0, 1))
+    assert 0 < upright < 0.175
+    assert flipped == pytest.approx(0.35 - upright)

@@ -62,7 +62,7 @@ class Finishes:
                     "inside": [*stuff.absorption_per_in, stuff.milk_per_in],
                     "polish": [stuff.refraction, stuff.roughness, stuff.ripple, stuff.mirror],
                     "ink": [*stuff.ink, stuff.emboss],
-                    "marks": [stuff.decal, stuff.decal_faces, stuff.glow],
+                    "marks": [stuff.decal, stuff.decal_faces, stuff.glow, stuff.foot_in],
                 }
                 for stuff in stuffs
             ]
@@ -88,7 +88,7 @@ class Finishes:
         point = body.inward(at, 1)
         own = body.normal(point)
         inked, slope = self._marking(body, point, own, marks.x, marks.y)
-        true = body.outward(own)
+        inked, true = dr.select(at.z < marks.w, 1, inked), body.outward(own)
         entering = dr.dot(along, true) < 0
         waves = dr.sin(Array3f(at.y + at.z, at.z - at.x, at.x + 0.6 * at.y) * 13)
         normal = body.outward(own - slope * ink.w + waves * ripple + wobble(dice) * roughness)

@@ -65,18 +65,27 @@ def pyramid(size: Size, posture: Posture, wall_in: float, blunt_in: float, bevel
 
 
 def gem(rng: Generator, diameter_in: float, height_in: float, flipped: bool) -> Solid:
-    """A slightly oval bead with a domed top, whose underside curves in to a flat or is cut off by one."""
-    radius = diameter_in / 2
-    waist = height_in * (rng.triangular(0.27, 0.42, 0.52) if rng.random() < 0.85 else rng.uniform(0.05, 0.3))
-    flat_top = radius * 0.45 * rng.random() ** 2 * rng.integers(2)
-    if rng.random() < 0.5:
-        flat_bottom, depth = max(radius - waist * rng.uniform(0.8, 1.7), 0.1 * radius), waist
+    """A slightly oval bead with a domed top, whose underside curves in to a flat or is cut off by one.
+
+    Most are drops of glass that set on a plate, and surface tension makes those widest a third of the way up.
+    """
+    radius, drop = diameter_in / 2, rng.random() < 0.85
+    waist = height_in * (rng.triangular(0.22, 0.33, 0.46) if drop else rng.uniform(0.1, 0.5))
+    flat_top = radius * (0.2 if drop else 0.45) * rng.random() ** 2 * rng.integers(2)
+    if rng.random() < 0.6:
+        flat_bottom, depth = max(radius - waist * rng.uniform(0.7, 1.7), 0.1 * radius), waist * rng.uniform(1, 1.1)
     else:
-        flat_bottom, depth = flat_top, max(waist * rng.uniform(1, 1.4), (height_in - waist) * rng.uniform(0.5, 1))
+        flat_bottom, depth = flat_top, max(waist * rng.uniform(1.15, 1.6), (height_in - waist) * rng.uniform(0.5, 1.1))
     extent = np.array([diameter_in, diameter_in, height_in])
     solid = Solid.resting(Form.GEM, extent, waist, flat_top, flat_bottom, depth)
-    oval, way_up = np.exp(rng.normal(0, 0.03)), -1 if flipped else 1
+    oval, way_up = np.exp(rng.normal(0, 0.035)), -1 if flipped else 1
     return replace(solid, axes=np.diag([oval, way_up / oval, way_up]))
+
+
+def waist_in(solid: Solid) -> float:
+    """How high above the table a bead is widest."""
+    rise = solid.details_in[0] - solid.half_in[2] if solid.form is Form.GEM else 0
+    return float(solid.half_in[2] + rise * solid.axes[2, 2])
 
 
 def disc(diameter_in: float, height_in: float, edge_in: float, dish_in: float, dish_share: float) -> Solid:

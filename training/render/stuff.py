@@ -31,6 +31,8 @@ class Stuff:
     decal_faces: int = 1
     ink: Floats = field(default_factory=lambda: np.zeros(3))
     emboss: float = 0.0
+    foot_in: float = 0.0
+    """It is all `ink` up to this height, as a bead of two glasses is."""
 
 
 def dye(rng: Generator, colour: Colour) -> Floats:

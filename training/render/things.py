@@ -15,6 +15,8 @@ from training.render.stuff import Stuff, dye, glass, opaque
 from training.render.surfaces import linear
 
 TALLEST_BUTTON_IN = 0.17
+FLIPPED_SHARE = 0.35
+"""Of poured beads, those that come to rest on their domes."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,9 @@ def bead(rng: Generator, colour: Colour, diameter_in: float, height_in: float) -
     tint = dye(rng, colour)
     if height_in > TALLEST_BUTTON_IN:
         stuff = glass(rng, tint, height_in * rng.uniform(1, 3.2), 0.62, 0.18)
-        solid = solids.gem(rng, diameter_in, height_in, flipped=rng.random() < 0.2)
+        solid = solids.gem(rng, diameter_in, height_in, flipped=rng.random() < FLIPPED_SHARE)
+        if stuff.haze == 1 and rng.random() < 0.4:
+            stuff = replace(stuff, ink=stuff.albedo ** rng.uniform(0, 0.4) * 0.9, foot_in=rng.uniform(0.03, 0.14))
     else:
         stuff = glass(rng, tint ** rng.uniform(0.75, 1), 0.2, 0, 0.93)
         edge, dish = height_in * rng.uniform(0.1, 0.5), height_in * rng.uniform(0, 0.4)
@@ -59,13 +63,13 @@ def bead(rng: Generator, colour: Colour, diameter_in: float, height_in: float) -
             ink = stuff.albedo * rng.uniform(0.02, 0.7)
             stuff = replace(stuff, decal=decals.any_of(rng, "holes"), ink=ink, emboss=-rng.random())
     label: dict[str, str | float] = {"kind": "bead", "colour": colour, "diameter": diameter_in, "height": height_in}
-    return Thing(solid, stuff, _round(diameter_in), label)
+    return Thing(solid, stuff, _round(diameter_in), label | {"waist": solids.waist_in(solid)})
 
 
 def any_bead(rng: Generator) -> Thing:
     colour = Colour.CLEAR if rng.random() < TAUGHT_CLEAR_SHARE else POLITICIANS[rng.integers(4)]
     diameter = rng.uniform(0.5, 0.86)
-    tall = float(np.clip(rng.normal(0.345, 0.035), 0.24, 0.72 * diameter))
+    tall = float(np.clip(rng.normal(0.347, 0.028), 0.24, 0.72 * diameter))
     return bead(rng, colour, diameter, rng.uniform(0.07, 0.15) if rng.random() < TAUGHT_BUTTON_SHARE else tall)
 
 
@@ -76,16 +80,17 @@ def _clutter(solid: Solid, stuff: Stuff) -> Thing:
 
 
 def die(rng: Generator) -> Thing:
-    side, kind, pip = rng.triangular(0.38, 0.48, 0.8), rng.random(), np.full(3, 0.85)
-    if kind < 0.42:
+    side, kind, pip = rng.triangular(0.36, 0.46, 0.8), rng.random(), np.full(3, 0.85)
+    if kind < 0.3:
         stuff = opaque(rng, linear(rng.uniform(30, 60), 0.6 * rng.random() ** 3, rng.uniform(0.75, 0.97)))
         pip = linear(rng.choice([0, 230]), 0.9, 0.6 * rng.random() ** 3)
-    elif kind < 0.52:
+    elif kind < 0.4:
         stuff = opaque(rng, np.full(3, rng.uniform(0.005, 0.04)))
     else:
-        stuff = glass(rng, dye(rng, POLITICIANS[rng.integers(4)]), side * 1.5, 0.15, 0.65)
+        stuff = glass(rng, dye(rng, [*Colour][rng.integers(5)]) * rng.uniform(0.4, 1), side * 1.5, 0.15, 0.65)
+        pip = pip if rng.random() < 0.8 else np.full(3, 0.03)
     stuff = replace(stuff, decal=decals.any_of(rng, "pips"), decal_faces=6, ink=pip, emboss=-2 * rng.random() ** 2)
-    return _clutter(solids.block(np.full(3, side), side * rng.uniform(0.02, 0.33)), stuff)
+    return _clutter(solids.block(np.full(3, side), side * rng.uniform(0.02, 0.36)), stuff)
 
 
 def coin(rng: Generator) -> Thing:
