@@ -10,7 +10,7 @@ from calibration.camera import Camera, Floats, at_height, upright_axes
 from tablecam.vision.networks import LOG_HEIGHTS, BeadOutput, Output, PyramidOutput, nearest_size
 from tablecam.vision.views import HEIGHT_IN, Reduced
 
-BEAD_SIDE_IN = 1.25
+BEAD_SIDE_IN = BeadOutput.CLOSE_UP_PX[0] / BeadOutput.CLOSE_UP_PX_PER_IN
 
 
 def _turns(ways: Floats) -> Floats:

@@ -9,10 +9,12 @@ from calibration.camera import Camera, Floats, at_height
 from tablecam.pieces import Size
 from tablecam.vision.cells import pooled
 from tablecam.vision.close_ups import CloseUps
+from tablecam.vision.likeness import Likeness
 from tablecam.vision.networks import BeadOutput, Output, PyramidOutput, ask
 from tablecam.vision.presence import Evidence
 from tablecam.vision.sightings import Sightings
 from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, STRIDE_PX, Overhead, Reduced, tones
+from tablecam.vision.waists import agreed, centred
 
 _MARGIN_IN = 1.2
 _MOST_LEAN_IN = 3
@@ -72,20 +74,28 @@ def _pooled(first: Sightings, second: Sightings, placing: float) -> Sightings:
     return Sightings(output, said, second.points_px + share[..., None] * (first.points_px - second.points_px))
 
 
-def examined(found: Sightings, picture: Reduced, camera: Camera) -> Evidence:
-    """What the finder found, pooled with close-ups.
+def _examined_beads(found: Sightings, picture: Reduced, camera: Camera) -> Evidence:
+    """The finder cannot tell which way up a bead lies, so its places count for nothing."""
+    waists = close_up(found, picture, camera)
+    likeness = Likeness.of(picture, camera, waists.middles_px)
+    seen = _pooled(found, centred(agreed(waists, likeness), camera), 0)
+    return Evidence.of_beads(seen, np.c_[found.presence, waists.presence], likeness)
 
-    Pyramids, being few and the hardest to place, have a second close-up: centred, and in a mirror.
-    """
+
+def _examined_pyramids(found: Sightings, picture: Reduced, camera: Camera) -> Evidence:
+    """Being few and the hardest to place, they have a second close-up: centred, and in a mirror."""
     close = close_up(found, picture, camera)
+    close = _pooled(close, close_up(_pooled(found, close, _FINDERS_PLACING), picture, camera, mirrored=True), 1)
     seen = _pooled(found, close, _FINDERS_PLACING)
-    if found.output is PyramidOutput:
-        close = _pooled(close, close_up(seen, picture, camera, mirrored=True), 1)
-        seen = _pooled(found, close, _FINDERS_PLACING)
-        # Only the finder is taught faces, and it rounds heights to the sizes.
-        seen.said[:, PyramidOutput.FACE] = found.said[:, PyramidOutput.FACE]
-        seen.said[:, PyramidOutput.LOG_HEIGHT] = close.said[:, PyramidOutput.LOG_HEIGHT]
-    return Evidence.of(seen, np.c_[found.presence, close.presence], picture, camera)
+    # Only the finder is taught faces, and it rounds heights to the sizes.
+    seen.said[:, PyramidOutput.FACE] = found.said[:, PyramidOutput.FACE]
+    seen.said[:, PyramidOutput.LOG_HEIGHT] = close.said[:, PyramidOutput.LOG_HEIGHT]
+    return Evidence.of_pyramids(seen, np.c_[found.presence, close.presence])
+
+
+def examined(found: Sightings, picture: Reduced, camera: Camera) -> Evidence:
+    """What the finder found, pooled with close-ups."""
+    return (_examined_beads if found.output is BeadOutput else _examined_pyramids)(found, picture, camera)
 
 
 def look(picture: MatLike, camera: Camera, spots_in: Floats) -> Look:

@@ -33,8 +33,14 @@ class BeadOutput:
     LOG_ERRORS = slice(8, 9)
     DIAMETER = 9
     HEIGHT = 10
+    UPSIDE_DOWN = 11
+    """Only close-ups have this and the next. Their point is the middle of the waist, where the bead is widest."""
+    SAG = 12
+    """How far the waist is from the bead's middle: below it, or above it if the bead is upside down."""
     NETWORK = "bead"
-    CLOSE_UP_PX = (40, 40)
+    CLOSE_UP_PX = (48, 48)
+    CLOSE_UP_WIDTH = 13
+    CLOSE_UP_PX_PER_IN = 38.4
     REACH_IN = 0.3
     """The networks are taught about a piece from this near its middle or one of its points."""
 
@@ -56,6 +62,8 @@ class PyramidOutput:
     """How tall it would stand, measured rather than rounded to a size."""
     NETWORK = "pyramid"
     CLOSE_UP_PX = (64, 48)
+    CLOSE_UP_WIDTH = WIDTH
+    CLOSE_UP_PX_PER_IN = 32.0
     REACH_IN = 0.4
 
 

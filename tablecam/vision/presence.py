@@ -8,12 +8,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.camera import Camera, Floats
+from calibration.camera import Floats
 from tablecam.vision.kinship import trust_in
 from tablecam.vision.likeness import FEWEST_PLAIN, Likeness
 from tablecam.vision.networks import BeadOutput
 from tablecam.vision.sightings import Sightings
-from tablecam.vision.views import Reduced
 
 ALONE = {"bead": (-0.8, 1.03, 0.6), "pyramid": (-0.33, 0.7, 0.2, -1.44)}
 """For a constant, the finder's logit and the close-up's; for a pyramid, also how vague its points are."""
@@ -32,14 +31,16 @@ class Evidence:
     plain_beads: int = 0
 
     @classmethod
-    def of(cls, seen: Sightings, logits: Floats, picture: Reduced, camera: Camera) -> "Evidence":
-        """From both networks' `logits` (n, 2). Likeness has a say in the beads' colours too."""
+    def of_pyramids(cls, seen: Sightings, logits: Floats) -> "Evidence":
+        """From both networks' `logits` (n, 2)."""
+        return cls(seen, np.c_[np.ones(len(logits)), logits, np.log(seen.misses_in.mean(1) / _USUAL_MISS_IN)])
+
+    @classmethod
+    def of_beads(cls, seen: Sightings, logits: Floats, likeness: Likeness) -> "Evidence":
+        """Likeness has a say in their colours too."""
         alone, plain = np.c_[np.ones(len(logits)), logits], logits.min(1) > _PLAIN_LOGIT
-        if seen.output is not BeadOutput:
-            return cls(seen, np.c_[alone, np.log(seen.misses_in.mean(1) / _USUAL_MISS_IN)])
         if plain.sum() < FEWEST_PLAIN:
             return cls(seen, alone)
-        likeness = Likeness.of(picture, camera, seen.middles_px)
         recoloured = seen.plus(BeadOutput.COLOUR, trust_in(plain.sum()) * likeness.colour_logits(plain, seen.colours))
         oddities = likeness.oddities(plain, seen.colours.argmax(1))
         return cls(recoloured, np.c_[alone, oddities], int(plain.sum()))

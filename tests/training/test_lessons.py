@@ -7,8 +7,10 @@ from calibration.camera import Camera, at_height
 from tablecam.pieces import Colour, Posture, Size, ends
 from tablecam.vision.cells import pooled
 from tablecam.vision.networks import SHAPES, BeadOutput, PyramidOutput
+from tablecam.vision.sightings import Sightings
 from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, Overhead
-from training.learn import lessons
+from tablecam.vision.waists import centred
+from training.learn import close_ups, lessons
 
 CAMERA = Camera.looking_at((0, 0, 0), (0, -20, 24), (352, 352), 1250)
 BEADS = [
@@ -58,3 +60,12 @@ def test_what_is_taught_is_what_the_product_reads(monkeypatch, seed):
             assert points_px == pytest.approx(CAMERA.project(points), abs=0.1)
             found.add(colour)
     assert found == set(Colour)
+
+
+@pytest.mark.parametrize("waist_in", [0.1, 0.2])
+def test_the_waist_that_is_taught_gives_the_place_of_its_bead(waist_in):
+    points_in, rows = close_ups.truth(BeadOutput, [bead | {"waist": waist_in} for bead in BEADS], zoom=1)
+    rows[:, BeadOutput.UPSIDE_DOWN] = 30 * rows[:, BeadOutput.UPSIDE_DOWN] - 15
+    beads = centred(Sightings(BeadOutput, rows, CAMERA.project(points_in)), CAMERA)
+    places = np.array([(bead["x"], bead["y"]) for bead in BEADS])
+    assert CAMERA.locate(beads.middles_px, 0.15) == pytest.approx(places, abs=0.001)

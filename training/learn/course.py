@@ -14,14 +14,14 @@ from torch import Tensor, nn
 from torch.utils.data import DataLoader, IterableDataset, default_collate
 
 from calibration.camera import Floats
-from tablecam.vision.networks import BeadOutput, Output, PyramidOutput
+from tablecam.vision.networks import BeadOutput, PyramidOutput
 from training.learn.close_ups import close_up_lessons
 from training.learn.export import export
 from training.learn.lessons import finder_lesson
-from training.learn.losses import Losses, close_up_losses, finder_losses
+from training.learn.losses import Losses, bead_losses, finder_losses, pyramid_losses
 from training.learn.models import CloseUp, Finder
 from training.learn.muon import Muon
-from training.render.patches import HELD_OUT_EVERY, Patch
+from training.render.patches import GENERAL, HELD_OUT_EVERY, TRAYS, Patch, Series
 
 log = logging.getLogger(__name__)
 
@@ -40,6 +40,7 @@ class Course:
     """What one network is, and how it is taught."""
 
     build: Callable[[], nn.Module]
+    series: Series
     examples: Callable[[Generator, Patch], Iterable[Example]]
     losses: Callable[..., Losses]
     batch: int
@@ -50,14 +51,14 @@ def _for_finder(rng: Generator, patch: Patch) -> list[Example]:
     return [(lesson.tones, lesson.leans, *lesson.beads, *lesson.pyramids)]
 
 
-def _of_close_ups(output: Output, batch: int) -> Course:
-    return Course(partial(CloseUp, output), partial(close_up_lessons, output), partial(close_up_losses, output), batch)
-
-
 COURSES = {
-    "finder": Course(Finder, _for_finder, finder_losses, 16),
-    "bead": _of_close_ups(BeadOutput, 240),
-    "pyramid": _of_close_ups(PyramidOutput, 160),
+    "finder": Course(Finder, GENERAL, _for_finder, finder_losses, 16),
+    "bead": Course(
+        partial(CloseUp, BeadOutput, 32, 32), TRAYS, partial(close_up_lessons, BeadOutput), bead_losses, 192
+    ),
+    "pyramid": Course(
+        partial(CloseUp, PyramidOutput, 24, 48), GENERAL, partial(close_up_lessons, PyramidOutput), pyramid_losses, 160
+    ),
 }
 
 
@@ -97,7 +98,8 @@ def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
 
 def teach(name: str, work: Path, out: Path, steps: int, workers: int, device: str) -> None:
     """Train one of `COURSES` on the patches under `work`, going on from its checkpoint there, and write it in `out`."""
-    course, paths, checkpoint = COURSES[name], sorted(work.glob("patches/*.json")), work / f"{name}.checkpoint"
+    course, checkpoint = COURSES[name], work / f"{name}.checkpoint"
+    paths = sorted((work / course.series.name).glob("*.json"))
     taught = _Examples(course, [path for path in paths if int(path.stem) % HELD_OUT_EVERY])
     exam = _Examples(course, sorted({*paths} - {*taught.paths})).sample()
     network, done = course.build().to(device, memory_format=torch.channels_last), 0

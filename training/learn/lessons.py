@@ -93,10 +93,10 @@ def _any_view(rng: Generator, roughness: float) -> Overhead:
     return Overhead(rng.normal(0, 0.5, 2) - axes.sum(0) * SIDE_PX / 2, axes, (SIDE_PX, SIDE_PX))
 
 
-def taken(rng: Generator, patch: Patch) -> Reduced:
-    """A patch as some camera might have taken it, ready to be cut."""
+def taken(rng: Generator, patch: Patch, cut_px_per_in: float = PX_PER_IN) -> Reduced:
+    """A patch as some camera might have taken it, ready to be cut at some scale."""
     px_per_in = float(patch.camera.px_per_in(np.zeros(3)))
-    return spoil(rng, patch.picture, px_per_in).by(px_per_in / PX_PER_IN)
+    return spoil(rng, patch.picture, px_per_in).by(px_per_in / cut_px_per_in)
 
 
 def finder_lesson(rng: Generator, patch: Patch) -> Lesson:

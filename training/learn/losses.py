@@ -28,8 +28,10 @@ def _of_pyramids(said: Tensor, wanted: Tensor) -> Losses:
     }
 
 
-def _of_kind(output: Output, said: Tensor, wanted: Tensor, nearness: Tensor, placing: float = 0.45) -> Losses:
-    """A few hopeless pieces must not swamp the rest, so a miss counts by its logarithm."""
+def _of_kind(
+    output: Output, said: Tensor, wanted: Tensor, nearness: Tensor, placing: float = 0.45, near_in: float = 0.04
+) -> Losses:
+    """A few hopeless pieces must not swamp the rest, so a miss of more than `near_in` counts by its logarithm."""
     said, wanted, nearness = said.flatten(0, -2), wanted.flatten(0, -2), nearness.flatten(0, -2)
     present, per_cell = wanted[:, output.PRESENT], 1 if output is BeadOutput else 0.6
     # A cell at the rim of a piece may say either.
@@ -44,7 +46,7 @@ def _of_kind(output: Output, said: Tensor, wanted: Tensor, nearness: Tensor, pla
     each["colour"] = 0.6 * per_cell**2 * _class(said[:, output.COLOUR], wanted[:, output.COLOUR])
     return {name: loss @ present for name, loss in each.items()} | {
         "present": per_cell * presence,
-        "place": placing * (torch.log1p(misses / 0.04) * votes).sum(),
+        "place": placing * (torch.log1p(misses / near_in) * votes).sum(),
         "error": 0.06 * (((misses.detach() / log_errors.exp()).clamp(max=20) + log_errors) * votes).sum(),
     }
 
@@ -58,15 +60,29 @@ def finder_losses(said: Tensor, *wanted: Tensor) -> Losses:
     }
 
 
-def close_up_losses(output: Output, said: Tensor, wanted: Tensor) -> Losses:
-    """As means over the close-ups, whose main job is placing."""
+def _of_close_ups(output: Output, said: Tensor, wanted: Tensor, placing: float, near_in: float) -> Losses:
+    """Their main job is placing."""
     nearness = wanted[:, output.PRESENT, None].expand_as(wanted[:, output.LOG_ERRORS])
-    named = _of_kind(output, said, wanted, nearness, placing=1 if output is BeadOutput else 1.8)
-    if output is PyramidOutput:
-        # Most are shown at their true scale. Those count for little here, or it would round heights to the sizes.
-        heights = wanted[:, PyramidOutput.LOG_HEIGHT]
-        off_size = (heights[:, None] - heights.new_tensor(LOG_HEIGHTS)).abs().amin(1)
-        weights = wanted[:, output.PRESENT] / (1 + 18 * torch.exp(-((off_size / 0.015) ** 2) / 2))
-        misses = functional.smooth_l1_loss(said[:, PyramidOutput.LOG_HEIGHT], heights, reduction="none", beta=0.04)
-        named["height"] = 14 * misses @ weights
+    return _of_kind(output, said, wanted, nearness, placing, near_in)
+
+
+def bead_losses(said: Tensor, wanted: Tensor) -> Losses:
+    """As means over the close-ups. A button is the same either way up."""
+    present, way, sag = wanted[:, BeadOutput.PRESENT], BeadOutput.UPSIDE_DOWN, BeadOutput.SAG
+    ways = functional.binary_cross_entropy_with_logits(said[:, way], wanted[:, way], reduction="none")
+    named = _of_close_ups(BeadOutput, said, wanted, 0.9, 0.02) | {
+        "way up": 0.7 * ways @ (present * (wanted[:, sag] / 0.04).clamp(max=1)),
+        "sag": 8 * (said[:, sag] - wanted[:, sag]).abs() @ present,
+    }
+    return {name: loss / len(said) for name, loss in named.items()}
+
+
+def pyramid_losses(said: Tensor, wanted: Tensor) -> Losses:
+    """As means over the close-ups."""
+    # Most are shown at their true scale. Those count for little in heights, or it would round them to the sizes.
+    heights = wanted[:, PyramidOutput.LOG_HEIGHT]
+    off_size = (heights[:, None] - heights.new_tensor(LOG_HEIGHTS)).abs().amin(1)
+    weights = wanted[:, PyramidOutput.PRESENT] / (1 + 18 * torch.exp(-((off_size / 0.015) ** 2) / 2))
+    misses = functional.smooth_l1_loss(said[:, PyramidOutput.LOG_HEIGHT], heights, reduction="none", beta=0.04)
+    named = _of_close_ups(PyramidOutput, said, wanted, 1.8, 0.04) | {"height": 14 * misses @ weights}
     return {name: loss / len(said) for name, loss in named.items()}

@@ -44,9 +44,9 @@ def _stem(outputs: int, side: int, stride: int) -> Layer:
     return layer
 
 
-def _usual(output: Output) -> tuple[Tensor, Tensor]:
+def _usual(output: Output, width: int) -> tuple[Tensor, Tensor]:
     """A typical row, and how much each column varies."""
-    usual, scales = torch.zeros(output.WIDTH), torch.ones(output.WIDTH)
+    usual, scales = torch.zeros(width), torch.ones(width)
     usual[output.PRESENT], usual[output.LOG_ERRORS], scales[output.POINTS] = -3, -2, output.REACH_IN / 2
     if output is BeadOutput:
         usual[[BeadOutput.DIAMETER, BeadOutput.HEIGHT]] = torch.tensor([0.68, 0.32])
@@ -66,7 +66,9 @@ class Finder(nn.Module):
         self.up, self.both = Layer(64, 64, 1, gain=0.5), nn.Sequential(_Residual(64), Layer(64, 128, 1))
         self.head = nn.Linear(128, PyramidOutput.COLUMNS.stop)
         nn.init.normal_(self.head.weight, std=0.01)
-        usual, scales = map(torch.cat, zip(_usual(BeadOutput), _usual(PyramidOutput), strict=True))
+        usual, scales = map(
+            torch.cat, zip(*(_usual(kind, kind.WIDTH) for kind in (BeadOutput, PyramidOutput)), strict=True)
+        )
         self.register_buffer("usual", usual)
         self.register_buffer("scales", scales)
 
@@ -86,21 +88,25 @@ class Finder(nn.Module):
 class CloseUp(nn.Module):
     """Close-ups' tones (n, rows, columns, 3) and hints to a row for each. Every cell of its maps votes on places."""
 
-    def __init__(self, output: Output) -> None:
+    def __init__(self, output: Output, channels: int, summarised: int) -> None:
         super().__init__()
         (width, height), self._points = output.CLOSE_UP_PX, output.POINTS
-        self.stem, self.hint, self.down = _stem(24, 4, 2), nn.Linear(4, 48, bias=False), Layer(24, 48, stride=2)
-        self.body = nn.Sequential(_Residual(48), Layer(48, 96, stride=2), _Residual(96))
-        self.summary, cells = Layer(96, 48, 1), (width // 8) * (height // 8)
-        self.mix = nn.Sequential(nn.Linear(48 * cells, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU())
+        fine, coarse = 2 * channels, 4 * channels
+        self.stem, self.hint = _stem(channels, 4, 2), nn.Linear(4, fine, bias=False)
+        self.down = Layer(channels, fine, stride=2)
+        self.body = nn.Sequential(_Residual(fine), Layer(fine, coarse, stride=2), _Residual(coarse))
+        self.summary, cells = Layer(coarse, summarised, 1), (width // 8) * (height // 8)
+        self.mix = nn.Sequential(nn.Linear(summarised * cells, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU())
         self.head, self.votes = (
-            nn.Linear(192, output.WIDTH),
-            nn.Linear(96, 2 * (self._points.stop - self._points.start)),
+            nn.Linear(192, output.CLOSE_UP_WIDTH),
+            nn.Linear(coarse, 2 * (self._points.stop - self._points.start)),
         )
         for layer in (self.head, self.votes):
             nn.init.normal_(layer.weight, std=0.005)
-        usual, scales = _usual(output)
+        usual, scales = _usual(output, output.CLOSE_UP_WIDTH)
         usual[output.PRESENT], scales[output.POINTS] = 1, 0.03
+        if output is BeadOutput:
+            usual[BeadOutput.SAG], scales[BeadOutput.SAG] = 0.05, 0.03
         steps = ((torch.arange(0, side, 8) + 1 - side / 2) / width for side in output.CLOSE_UP_PX)
         places = torch.stack(torch.meshgrid(*steps, indexing="xy"), -1).flatten(0, 1)
         self.register_buffer("places", places.repeat(1, self.votes.out_features // 4))

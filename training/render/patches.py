@@ -1,7 +1,8 @@
 """Lays out, renders and stores numbered patches. The number is the seed."""
 
 import json
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,52 @@ from numpy.random import Generator
 from shapely import affinity
 
 from calibration.camera import Camera, unit
+from tablecam.pieces import POLITICIANS
 from training.render import sky, things, tops, unseen
-from training.render.scene import Part, Scene, developed
+from training.render.scene import Part, Scene, Top, developed
 from training.render.things import Thing
 
-SIDE_PX = 352
-PX_PER_IN = 40
-TABLE_IN = 14
 HELD_OUT_EVERY = 100
 """Patches whose number is a multiple of this have surfaces and lights from `unseen`, and are for validation only."""
+_DISGUISED_SHARE = 0.2
+"""Those with many beads of the table's own colour, which are easily taken for clear ones."""
 
 Label = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Series:
+    """Patches of one size. `means` is how many of each thing lie on a crowded one, in the order of laying."""
+
+    name: str
+    side_px: int
+    px_per_in: float
+    table_in: float
+    means: dict[Callable[[Generator], Thing], float]
+
+
+GENERAL = Series(
+    "patches",
+    352,
+    40,
+    14,
+    {
+        things.ruler: 0.2,
+        things.oddment: 3,
+        things.any_pyramid: 14,
+        things.die: 4,
+        things.coin: 3.5,
+        things.any_bead: 23,
+    },
+)
+TRAYS = Series(
+    "trays",
+    208,
+    44,
+    8,
+    {things.oddment: 0.4, things.any_pyramid: 1.1, things.die: 3.2, things.coin: 0.8, things.any_bead: 17},
+)
+"""Small, and mostly beads, which makes each bead far cheaper to render."""
 
 
 @dataclass(frozen=True)
@@ -36,40 +72,40 @@ class Patch:
     @classmethod
     def load(cls, path: Path) -> "Patch":
         truth = json.loads(path.read_text())
-        return cls(path.with_suffix(".npy"), _camera(truth["camera"]), truth["labels"])
+        return cls(
+            path.with_suffix(".npy"), _camera(truth["camera"], truth["side_px"], truth["px_per_in"]), truth["labels"]
+        )
 
     @property
     def picture(self) -> MatLike:
         return np.load(self.path)
 
 
-def _camera(position_in: list[float]) -> Camera:
-    return Camera.looking_at((0, 0, 0), position_in, (SIDE_PX, SIDE_PX), PX_PER_IN * float(np.linalg.norm(position_in)))
+def _camera(position_in: list[float], side_px: int, px_per_in: float) -> Camera:
+    return Camera.looking_at((0, 0, 0), position_in, (side_px, side_px), px_per_in * float(np.linalg.norm(position_in)))
 
 
-def _choose(rng: Generator) -> list[Thing]:
+def _choose(rng: Generator, series: Series) -> list[Thing]:
     crowd = rng.uniform(0.25, 1.1)
-    means = {things.ruler: 0.2, things.oddment: 3, things.any_pyramid: 14, things.die: 4, things.coin: 3.5}
-    means |= {things.any_bead: 23}
-    return [make(rng) for make, mean in means.items() for _ in range(rng.poisson(mean * crowd))]
+    return [make(rng) for make, mean in series.means.items() for _ in range(rng.poisson(mean * crowd))]
 
 
-def _lay_out(rng: Generator, camera: Camera) -> tuple[list[Part], list[Label]]:
+def _lay_out(rng: Generator, series: Series, chosen: list[Thing], camera: Camera) -> tuple[list[Part], list[Label]]:
     """Scatter things in view, with many beads pushed up against a neighbour."""
     parts: list[Part] = []
     labels: list[Label] = []
     taken: list[shapely.Polygon] = []
     clumping = rng.uniform(0.1, 0.75)
-    for thing in _choose(rng):
+    for thing in chosen:
         for _ in range(12):
-            place, heading = camera.locate(rng.uniform(24, SIDE_PX - 24, 2), 0.3), rng.uniform(0, 360)
+            place, heading = camera.locate(rng.uniform(24, series.side_px - 24, 2), 0.3), rng.uniform(0, 360)
             if labels and thing.label["kind"] == "bead" and rng.random() < clumping:
                 other, bearing = labels[-rng.integers(1, min(len(labels), 8) + 1)], rng.uniform(0, 2 * np.pi)
                 reach = (other.get("diameter", rng.uniform(0.6, 1.2)) + float(thing.label["diameter"])) / 2 + 0.002
                 place = np.array([other["x"] + reach * np.cos(bearing), other["y"] + reach * np.sin(bearing)])
             x, y = place.tolist()
             outline = affinity.translate(affinity.rotate(thing.outline, heading, (0, 0)), x, y)
-            if max(abs(x), abs(y)) < TABLE_IN / 2 - 1 and not shapely.intersects(outline, taken).any():
+            if max(abs(x), abs(y)) < series.table_in / 2 - 1 and not shapely.intersects(outline, taken).any():
                 taken.append(outline)
                 parts.append((thing.solid.placed(x, y, heading), thing.stuff))
                 labels.append(thing.label | {"x": x, "y": y, "heading": heading})
@@ -77,31 +113,47 @@ def _lay_out(rng: Generator, camera: Camera) -> tuple[list[Part], list[Label]]:
     return parts, labels
 
 
-def _scene(number: int) -> tuple[Scene, list[Label]]:
+def _disguised(rng: Generator, top: Top, like: Thing) -> Top:
+    """A top of much the same colour as one of the things on it."""
+    colours, albedo = top.texels[..., :3], like.stuff.albedo
+    gains = (albedo * rng.uniform(0.25, 1) * np.exp(rng.normal(0, 0.2, 3)) + 0.02) / colours.mean((0, 1))
+    return replace(top, texels=np.dstack([np.minimum(colours * gains, 0.95), top.texels[..., 3]]))
+
+
+def _scene(series: Series, number: int) -> tuple[Scene, list[Label]]:
     rng = np.random.default_rng(number)
     elevation = np.radians(rng.triangular(26, 68, 90) if rng.random() < 0.8 else rng.uniform(28, 90))
     distance = rng.uniform(13, 24) if rng.random() < 0.15 and elevation > 0.6 else rng.uniform(22, 70)
-    camera = _camera((np.array([0, -np.cos(elevation), np.sin(elevation)]) * distance).tolist())
-    parts, labels = _lay_out(rng, camera)
+    camera = _camera(
+        (np.array([0, -np.cos(elevation), np.sin(elevation)]) * distance).tolist(), series.side_px, series.px_per_in
+    )
+    chosen, disguise = _choose(rng, series), rng.random() < _DISGUISED_SHARE
+    if disguise:
+        colour = POLITICIANS[rng.integers(4)]
+        chosen[:0] = [things.bead_of(rng, colour, opaque_share=0.55) for _ in range(6)]
+    parts, labels = _lay_out(rng, series, chosen, camera)
     if number % HELD_OUT_EVERY:
         top, light = tops.any_top(rng, tops.any_surface), sky.room(rng, unit(camera.position_in))
     else:
         top, light = tops.any_top(rng, unseen.surface), unseen.room(rng)
+    top = _disguised(rng, top, chosen[0]) if disguise else top
     brightest = np.exp(rng.uniform(np.log(8), np.log(300)))
     return Scene(parts, top, light, camera, brightest), labels
 
 
-def render(numbers: range, folder: Path, samples: int) -> None:
+def render(series: Series, numbers: range, folder: Path, samples: int) -> None:
     """Write these patches into `folder`, unless they are already there."""
     from training.render.tracer import Tracer  # Dr.Jit is not needed to read patches.
 
     if (folder / f"{numbers[-1]:06}.json").exists():
         return
-    scenes, labels = zip(*map(_scene, numbers), strict=True)
-    pictures = Tracer(list(scenes), TABLE_IN, numbers[0]).pictures(samples)
+    folder.mkdir(parents=True, exist_ok=True)
+    scenes, labels = zip(*(_scene(series, number) for number in numbers), strict=True)
+    pictures = Tracer(list(scenes), series.table_in, numbers[0]).pictures(samples)
     for number, scene, truth, light in zip(numbers, scenes, labels, pictures, strict=True):
         rng, path = np.random.default_rng([number, 1]), folder / f"{number:06}.json"
         np.save(path.with_suffix(".npy"), developed(rng, light, float(np.median(light[::8, ::8]))))
         unfinished = path.with_suffix(".part")
-        unfinished.write_text(json.dumps({"camera": scene.camera.position_in.tolist(), "labels": truth}))
+        view = {"camera": scene.camera.position_in.tolist(), "side_px": series.side_px, "px_per_in": series.px_per_in}
+        unfinished.write_text(json.dumps(view | {"labels": truth}))
         unfinished.replace(path)

@@ -15,6 +15,7 @@ from training.render.stuff import Stuff, dye, glass, opaque
 from training.render.surfaces import linear
 
 TALLEST_BUTTON_IN = 0.17
+_OPAQUE_SHARE = 0.18
 FLIPPED_SHARE = 0.35
 """Of poured beads, those that come to rest on their domes."""
 
@@ -47,14 +48,16 @@ def any_pyramid(rng: Generator) -> Thing:
     return pyramid(rng, POLITICIANS[rng.integers(4)], Size(int(rng.integers(1, 4))), posture)
 
 
-def bead(rng: Generator, colour: Colour, diameter_in: float, height_in: float) -> Thing:
+def bead(
+    rng: Generator, colour: Colour, diameter_in: float, height_in: float, opaque_share: float = _OPAQUE_SHARE
+) -> Thing:
     """A glass bead or, if it is flat enough, a button."""
     tint = dye(rng, colour)
     if height_in > TALLEST_BUTTON_IN:
-        stuff = glass(rng, tint, height_in * rng.uniform(1, 3.2), 0.62, 0.18)
+        stuff = glass(rng, tint, height_in * rng.uniform(1, 3.2), 0.8 - opaque_share, opaque_share)
         solid = solids.gem(rng, diameter_in, height_in, flipped=rng.random() < FLIPPED_SHARE)
-        if stuff.haze == 1 and rng.random() < 0.4:
-            stuff = replace(stuff, ink=stuff.albedo ** rng.uniform(0, 0.4) * 0.9, foot_in=rng.uniform(0.03, 0.14))
+        if stuff.haze == 1 and rng.random() < 0.5:
+            stuff = replace(stuff, ink=stuff.albedo ** rng.uniform(0, 0.4) * 0.9, foot_in=rng.uniform(0.04, 0.19))
     else:
         stuff = glass(rng, tint ** rng.uniform(0.75, 1), 0.2, 0, 0.93)
         edge, dish = height_in * rng.uniform(0.1, 0.5), height_in * rng.uniform(0, 0.4)
@@ -66,11 +69,15 @@ def bead(rng: Generator, colour: Colour, diameter_in: float, height_in: float) -
     return Thing(solid, stuff, _round(diameter_in), label | {"waist": solids.waist_in(solid)})
 
 
-def any_bead(rng: Generator) -> Thing:
-    colour = Colour.CLEAR if rng.random() < TAUGHT_CLEAR_SHARE else POLITICIANS[rng.integers(4)]
+def bead_of(rng: Generator, colour: Colour, opaque_share: float = _OPAQUE_SHARE) -> Thing:
     diameter = rng.uniform(0.5, 0.86)
     tall = float(np.clip(rng.normal(0.347, 0.028), 0.24, 0.72 * diameter))
-    return bead(rng, colour, diameter, rng.uniform(0.07, 0.15) if rng.random() < TAUGHT_BUTTON_SHARE else tall)
+    height = rng.uniform(0.07, 0.15) if rng.random() < TAUGHT_BUTTON_SHARE else tall
+    return bead(rng, colour, diameter, height, opaque_share)
+
+
+def any_bead(rng: Generator) -> Thing:
+    return bead_of(rng, Colour.CLEAR if rng.random() < TAUGHT_CLEAR_SHARE else POLITICIANS[rng.integers(4)])
 
 
 def _clutter(solid: Solid, stuff: Stuff) -> Thing:

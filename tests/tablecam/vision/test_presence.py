@@ -3,6 +3,7 @@ import numpy as np
 
 from calibration.camera import Camera, at_height
 from tablecam.pieces import Colour
+from tablecam.vision.likeness import Likeness
 from tablecam.vision.networks import BeadOutput
 from tablecam.vision.presence import Evidence
 from tablecam.vision.sightings import Sightings
@@ -37,7 +38,7 @@ def weighed(*things):
         for rank, name in enumerate(colour.split(" or ")):
             row[BeadOutput.COLOUR][list(Colour).index(name)] = 9 - rank / 2
     seen, logits = Sightings(BeadOutput, said, pixels[:, None]), np.array([[logit] * 2 for *_, logit in things])
-    return Evidence.of(seen, logits, Reduced(picture), CAMERA).weighed()
+    return Evidence.of_beads(seen, logits, Likeness.of(Reduced(picture), CAMERA, pixels)).weighed()
 
 
 def chances(*things):
