@@ -2,6 +2,7 @@
 
 `benchmarks.presence` fits the weights to held-out games. Real tables hold more clutter than those, so the beads'
 constants are then lowered by 1. Real pyramids are vaguer than rendered ones, so vagueness has half its fitted weight.
+`AMONG_BEADS` was fitted with another bead network. A fresh fit misreads fewer held-out beads but more in hard views.
 """
 
 from dataclasses import dataclass, replace
@@ -14,7 +15,7 @@ from tablecam.vision.likeness import FEWEST_PLAIN, Likeness
 from tablecam.vision.networks import BeadOutput
 from tablecam.vision.sightings import Sightings
 
-ALONE = {"bead": (-0.8, 1.03, 0.6), "pyramid": (-0.33, 0.7, 0.2, -1.44)}
+ALONE = {"bead": (-2.02, 0.67, 0.86), "pyramid": (-0.33, 0.7, 0.2, -1.44)}
 """For a constant, the finder's logit and the close-up's; for a pyramid, also how vague its points are."""
 AMONG_BEADS = (1.48, 0.78, 0.57, -0.67, -0.75, -3.29)
 """For the first three, then the three `Likeness.oddities`."""
