@@ -42,16 +42,16 @@ def _count(seen: Look, least_logit: float) -> int:
     return sum(int((kind.presence > least_logit).sum()) for kind in seen)
 
 
-def _looks_right(seen: Look) -> bool:
+def _looks_right(seen: Look, beads: BeadSet) -> bool:
     least, most = _BEAD_DIAMETERS_IN
     plain = _count(seen, _PLAIN_LOGIT) >= _LEAST_PLAIN_SHARE * _count(seen, _VAGUE_LOGIT)
-    return plain and least < BeadSet.seen(*seen).diameter_in < most
+    return plain and least < beads.diameter_in < most
 
 
-def guess_scale(seen: Look, picture: MatLike, calibration: Calibration) -> Guess:
+def guess_scale(seen: Look, beads: BeadSet, picture: MatLike, calibration: Calibration) -> Guess:
     """A scale of 1, unless many more pieces are plain at another than in what was `seen`."""
     given = Guess(1, seen)
-    if _looks_right(seen):
+    if _looks_right(seen, beads):
         return given
     camera, table, (spots, _) = calibration.camera, calibration.table, spots_in_view(calibration)
     scales = np.array(_TRIED_SIDES_IN) / np.sqrt(table.width_in * table.depth_in)

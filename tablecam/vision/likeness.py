@@ -4,6 +4,7 @@ A die, a shadow or a mark in the wood may pass for a bead of some make, but seld
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -74,9 +75,14 @@ class Likeness:
         in_colour, in_detail = (np.where(same, 1, _unlike(each)) for each in (portraits * _BEAD[..., None], details))
         return cls(in_colour, in_detail, np.log(np.linalg.norm(details, axis=(1, 2)) + 1e-3))
 
+    @cached_property
+    def twins(self) -> np.ndarray:
+        """The indices (n, k) of the few that are most like each in detail."""
+        return np.argsort(self.in_detail, axis=1)[:, :_TWINS]
+
     def _with_twins(self, plain: np.ndarray, colours: np.ndarray) -> np.ndarray:
         """A whole colour may be hard to see. Where many of it are as alike as the plain beads are, they count too."""
-        apart = np.sort(self.in_detail, axis=1)[:, :_TWINS].mean(1) + _NOISE
+        apart = np.take_along_axis(self.in_detail, self.twins, 1).mean(1) + _NOISE
         twins = ~plain & (apart < _TWIN_SLACK * np.median(apart[plain]))
         outnumbered = np.bincount(colours, twins) > np.maximum(2 * np.bincount(colours, plain), _TWINS - 1)
         return plain | twins & outnumbered[colours]

@@ -95,7 +95,7 @@ def scan(
     seen, calibration, width_known = _settled(photo, _calibrate(photo, size, corners), may_turn=corners is None)
     bead_set = BeadSet.seen(*seen)
     listing = _listing(seen, calibration, bead_set)
-    guess = guess_scale(seen, photo.pixels, calibration)
+    guess = guess_scale(seen, bead_set, photo.pixels, calibration)
     suggested = likely_size(size, guess, photo, calibration.camera)
     solved_px = calibration.corners_px.round(1).tolist()
     try:

@@ -14,7 +14,6 @@ from tablecam.vision.sightings import Sightings
 from tablecam.vision.views import HEIGHT_IN
 
 _SAG_MISS_IN = 0.01
-_TWINS = 4
 _TWINS_LOGIT = 4
 """What a bead's twins add to its own evidence when they all plainly lie one way."""
 _BEADS_PER_LOOK = 3
@@ -34,10 +33,9 @@ def agreed(waists: Sightings, likeness: Likeness) -> Sightings:
     """Beads that look alike in one light lie the same way up, so each is swayed by those most like it."""
     said, chances = waists.said[:, BeadOutput.UPSIDE_DOWN], waists.chances
     own = logits = _mostly_upright(said, chances)
-    twins = np.argsort(likeness.in_detail, axis=1)[:, :_TWINS]
     say = _TWINS_LOGIT * trust_in(chances.sum() / _BEADS_PER_LOOK) * chances
     for _ in range(3):
-        logits = _mostly_upright(own + (say * (2 * chance(logits) - 1))[twins].mean(1), chances)
+        logits = _mostly_upright(own + (say * (2 * chance(logits) - 1))[likeness.twins].mean(1), chances)
     return waists.plus(BeadOutput.UPSIDE_DOWN, logits - said)
 
 

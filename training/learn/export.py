@@ -23,7 +23,7 @@ class _Examples(quantization.CalibrationDataReader):
         return next(({"tones": tones[None], "hints": hints[None]} for tones, hints in self._left), None)
 
 
-def offset_weights(path: Path) -> None:
+def _offset_weights(path: Path) -> None:
     """Store each convolution's weights one higher, with a zero point to match.
 
     On Arm, ONNX Runtime then multiplies matrices instead of using its slower kernel for symmetric weights.
@@ -63,4 +63,4 @@ def export(network: nn.Module, tones: Tensor, hints: Tensor, path: Path) -> None
             calibrate_method=quantization.CalibrationMethod.Percentile,
             extra_options={"CalibPercentile": 99.999},
         )
-    offset_weights(path)
+    _offset_weights(path)

@@ -16,7 +16,7 @@ from training.render.surfaces import linear
 
 TALLEST_BUTTON_IN = 0.17
 _OPAQUE_SHARE = 0.18
-FLIPPED_SHARE = 0.35
+_FLIPPED_SHARE = 0.35
 """Of poured beads, those that come to rest on their domes."""
 
 
@@ -55,7 +55,7 @@ def bead(
     tint = dye(rng, colour)
     if height_in > TALLEST_BUTTON_IN:
         stuff = glass(rng, tint, height_in * rng.uniform(1, 3.2), 0.8 - opaque_share, opaque_share)
-        solid = solids.gem(rng, diameter_in, height_in, flipped=rng.random() < FLIPPED_SHARE)
+        solid = solids.gem(rng, diameter_in, height_in, flipped=rng.random() < _FLIPPED_SHARE)
         if stuff.haze == 1 and rng.random() < 0.5:
             stuff = replace(stuff, ink=stuff.albedo ** rng.uniform(0, 0.4) * 0.9, foot_in=rng.uniform(0.04, 0.19))
     else:
