@@ -18,6 +18,7 @@ from tqdm import tqdm
 from tablecam.vision.networks import MODELS_VARIABLE, SHIPPED_MODELS
 from tablecam.vision.presence import WEIGHTS_FILE
 from training import manifest
+from training.learn.bfloat16 import has_kernels
 from training.learn.presence import fit_presence
 from training.learn.recipes import RECIPES, FromPatches
 from training.learn.trainer import ChangedSettingsError, Settings, train
@@ -55,10 +56,11 @@ class _Run:
         recipe, path = RECIPES[name], self.out / f"{name}.onnx"
         settings = Settings(self.seed, self.steps or recipe.steps, self.device, self.bfloat16)
         if isinstance(recipe.source, FromPatches):
-            series, settings = recipe.source.series, replace(settings, patches=self.patches, samples=self.samples)
+            settings = replace(settings, patches=self.patches, samples=self.samples)
             groups = [range(self.patches)[n : n + PATCHES_AT_ONCE] for n in range(0, self.patches, PATCHES_AT_ONCE)]
-            folder = series.folder(self.work, self.samples)
-            self._rendered(series.name, partial(render, series, folder=folder, samples=self.samples), groups)
+            for series in recipe.source.series:
+                folder = series.folder(self.work, self.samples)
+                self._rendered(series.name, partial(render, series, folder=folder, samples=self.samples), groups)
         manifest.record(path, train(name, settings, self.commit, self.work, path, self.workers - 1))
 
     def make_presence(self) -> None:
@@ -71,13 +73,13 @@ class _Run:
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.argument("names", nargs=-1, type=click.Choice([*RECIPES, PRESENCE]))
-@click.option("--patches", default=10_000, type=click.IntRange(2), help="How many patches of each series to render.")
+@click.option("--patches", default=4_500, type=click.IntRange(2), help="How many patches of each series to render.")
 @click.option("--games", default=96, type=click.IntRange(1), help="How many games to fit the presence weights to.")
-@click.option("--samples", default=8, type=click.IntRange(2), help="Sight lines for each pixel of a render.")
+@click.option("--samples", default=4, type=click.IntRange(2), help="Sight lines for each pixel of a render.")
 @click.option("--steps", type=click.IntRange(1), help="How many batches each network learns from, if not its recipe's.")
 @click.option("--seed", default=0, help="Decides the first weights and every batch.")
 @click.option("--device", default="cpu", type=click.Choice(["cpu", "cuda"]), help="Where the networks learn.")
-@click.option("--bfloat16/--float32", default=True, help="On a CPU without bfloat16 instructions, float32 is faster.")
+@click.option("--bfloat16/--float32", default=has_kernels(), help="On a CPU, bfloat16 needs Arm and a C compiler.")
 @click.option("--workers", default=os.cpu_count(), type=click.IntRange(1), help="Processes in all.")
 @click.option("--work", type=Path, default=Path(__file__).parent / "work", help="Holds renders and checkpoints.")
 @click.option("--out", type=Path, default=SHIPPED_MODELS, help="A new folder starts as a copy of what ships.")

@@ -10,7 +10,7 @@ from tablecam.vision.networks import LOG_HEIGHTS, BeadOutput, Output, PyramidOut
 from tablecam.vision.views import HEIGHT_IN, Reduced
 from tablecam_calibration.camera import Camera, Floats, at_height, upright_axes
 
-BEAD_SIDE_IN = BeadOutput.CLOSE_UP_PX[0] / BeadOutput.CLOSE_UP_PX_PER_IN
+_BEAD_SIDE_IN = 1.25
 
 
 def _turns(ways: Floats) -> Floats:
@@ -26,7 +26,6 @@ class CloseUps:
     An offset (right, down) in inches from a view's middle is at pixel `middles_px + offset @ axes_px`.
     """
 
-    output: Output
     middles_px: Floats
     axes_px: Floats
     uprights: Floats
@@ -42,12 +41,12 @@ class CloseUps:
         frames = upright_axes(spots - camera.position_in)
         axes = camera.project(spots[:, None] + frames[:, :2] / 2) - camera.project(spots[:, None] - frames[:, :2] / 2)
         if is_bead:
-            turns, widths = _turns(np.full(len(spots), -1j)), np.full(len(spots), BEAD_SIDE_IN)
+            turns, widths = _turns(np.full(len(spots), -1j)), np.full(len(spots), _BEAD_SIDE_IN)
         else:
             turns = _turns(((points_px[:, :1] - points_px[:, 1:]) @ np.linalg.inv(axes))[:, 0] @ np.array([1, 1j]))
             widths = 0.25 + 1.3 * np.exp(LOG_HEIGHTS[nearest_size(said[:, PyramidOutput.LOG_HEIGHT])])
         uprights = np.c_[(turns @ frames[:, :2, 2:])[..., 0], -frames[:, 2, 2]]
-        return cls(output, middles, turns @ axes, uprights, widths)
+        return cls(middles, turns @ axes, uprights, widths)
 
     def mirrored(self) -> "CloseUps":
         return replace(self, axes_px=self.axes_px * np.array([[1], [-1]]), uprights=self.uprights * [1, -1, 1])
@@ -64,14 +63,14 @@ class CloseUps:
     def offsets_in(self, pixels: Floats) -> Floats:
         return (pixels - self.middles_px[:, None]) @ np.linalg.inv(self.axes_px)
 
-    def cut(self, picture: Reduced) -> MatLike:
+    def cut(self, picture: Reduced, size_px: tuple[int, int]) -> MatLike:
         """RGB pixels (n, rows, columns, 3)."""
-        width, height = size = self.output.CLOSE_UP_PX
+        width, height = size_px
         axes = self.axes_px * (picture.scale * self.widths_in / width)[:, None, None]
-        origins = picture.place(self.middles_px) - (np.array(size) - 1) / 2 @ axes
+        origins = picture.place(self.middles_px) - (np.array(size_px) - 1) / 2 @ axes
         views = np.empty((len(axes), height, width, 3), np.uint8)
         for view, warp in zip(views, np.dstack([axes.transpose(0, 2, 1), origins]), strict=True):
             cv2.warpAffine(
-                picture.pixels, warp, size, view, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+                picture.pixels, warp, size_px, view, cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
             )
         return views

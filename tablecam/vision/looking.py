@@ -8,7 +8,7 @@ from cv2.typing import MatLike
 from tablecam.pieces import Size
 from tablecam.vision.cells import pooled
 from tablecam.vision.close_ups import CloseUps
-from tablecam.vision.networks import BeadOutput, Output, PyramidOutput, ask
+from tablecam.vision.networks import BeadOutput, Output, PyramidOutput, ask, close_up_px
 from tablecam.vision.palette import NO_PALETTE, Palette
 from tablecam.vision.presence import Evidence
 from tablecam.vision.sightings import Sightings
@@ -66,7 +66,7 @@ def close_up(first: Sightings, picture: Reduced, camera: Camera, mirrored: bool 
     """What the network of their kind makes of some sightings."""
     output, views = first.output, CloseUps.of(first.output, camera, first.points_px, first.said)
     views = views.mirrored() if mirrored else views
-    said = ask(output.NETWORK, tones(views.cut(picture)), views.hints)
+    said = ask(output.NETWORK, tones(views.cut(picture, close_up_px(output))), views.hints)
     # A low view stretches an error on the table.
     said[:, output.LOG_ERRORS] += np.log((1 + views.uprights[:, 2:] ** -2) / 2) / 2
     return Sightings(output, said, views.pixels(said[:, output.POINTS].reshape(first.points_px.shape)))

@@ -42,9 +42,7 @@ class BeadOutput:
     SAG = 12
     """How far the waist is from the bead's middle: below it, or above it if the bead is upside down."""
     NETWORK = "bead"
-    CLOSE_UP_PX = (48, 48)
     CLOSE_UP_WIDTH = 13
-    CLOSE_UP_PX_PER_IN = 38.4
     REACH_IN = 0.3
     """The networks are taught about a piece from this near its middle or one of its points."""
 
@@ -65,9 +63,7 @@ class PyramidOutput:
     LOG_HEIGHT = 19
     """How tall it would stand, measured rather than rounded to a size."""
     NETWORK = "pyramid"
-    CLOSE_UP_PX = (64, 48)
     CLOSE_UP_WIDTH = WIDTH
-    CLOSE_UP_PX_PER_IN = 32.0
     REACH_IN = 0.4
 
 
@@ -90,6 +86,12 @@ def _session(path: Path) -> onnxruntime.InferenceSession:
 def ask(name: str, tones: Floats, hints: Floats) -> Floats:
     """What the `finder`, `bead`, `pyramid` or `occlusion` network says of a batch of views. Any thread may ask."""
     return _session(model_file(f"{name}.onnx")).run(None, {"tones": tones, "hints": hints})[0]
+
+
+def close_up_px(output: Output) -> tuple[int, int]:
+    """The width and height of the close-ups that the network of a kind takes."""
+    _, height, width, _ = _session(model_file(f"{output.NETWORK}.onnx")).get_inputs()[0].shape
+    return width, height
 
 
 def nearest_size(log_heights: Floats) -> np.ndarray:

@@ -45,7 +45,7 @@ def test_what_is_taught_is_what_the_product_reads(monkeypatch, seed):
     overhead = Overhead(rng.random(2) - axes.sum(0) * 128, axes, (256, 256))
     monkeypatch.setattr(finder_examples, "_any_view", lambda *_: overhead)
     patch = SimpleNamespace(camera=CAMERA, labels=BEADS + PYRAMIDS, picture=np.full((352, 352, 3), 99, np.uint8))
-    example = finder_examples.finder_example(rng, patch)
+    example = finder_examples.finder_example(rng, patch, finder_examples.photographed(rng, patch))
 
     found = set()
     for output, wanted, labels in ((BeadOutput, example.beads, BEADS), (PyramidOutput, example.pyramids, PYRAMIDS)):

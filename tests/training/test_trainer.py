@@ -5,7 +5,7 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
-from training.learn import trainer  # noqa: E402
+from training.learn import batches, trainer  # noqa: E402
 from training.learn.recipes import Recipe  # noqa: E402
 
 SETTINGS = trainer.Settings(seed=1, steps=50, device="cpu", bfloat16=False)
@@ -23,6 +23,7 @@ class Tiny(torch.nn.Module):
 @pytest.fixture
 def run(monkeypatch, tmp_path):
     """Trains a tiny network in a named folder, perhaps stopping at some step, and gives its weights and entry."""
+    monkeypatch.setattr(batches, "BLOCK_STEPS", 10)
     monkeypatch.setattr(trainer, "CHECKPOINT_STEPS", 20)
     exported = []
     monkeypatch.setattr(trainer, "export", lambda network, *_: exported.append(network.conv.weight))

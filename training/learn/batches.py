@@ -5,32 +5,49 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.utils.data import DataLoader, default_collate
 
+from tablecam.vision.views import tones
 from training.learn.covering import COVERED_SHARE, covered
+from training.learn.finder_examples import photographed
 from training.learn.recipes import Draw, Example, FromPatches
 from training.render.patches import HELD_OUT_EVERY, Patch
 
-BLOCK_STEPS = 20
+BLOCK_STEPS = 50
 """The examples of this many steps are made and shuffled together."""
+
+_VALIDATION_STEPS = 20
+_USES = 2
+"""Photographing a patch costs more than cutting it, so each picture is cut in this many ways."""
 
 Batch = list[Tensor]
 
 
+def toned(batch: Batch) -> Batch:
+    """As a network takes it. Until then, views are kept as bytes, which are quicker to copy."""
+    views, *rest = batch
+    return [torch.from_numpy(tones(views.numpy())) if views.dtype == torch.uint8 else views, *rest]
+
+
 @dataclass(frozen=True)
 class PatchDraw:
-    """Examples from one of the first `patches` in a folder."""
+    """Examples from one of the first `patches` of a series."""
 
     source: FromPatches
-    folder: Path
+    work: Path
     patches: int
+    samples: int
 
     def __call__(self, rng: Generator, held_out: bool) -> list[Example]:
         numbers = np.flatnonzero((np.arange(self.patches) % HELD_OUT_EVERY == 0) == held_out)
-        patch = Patch.load(self.folder / f"{rng.choice(numbers):06}.json")
-        return list(self.source.cut(rng, covered(rng, patch) if rng.random() < COVERED_SHARE else patch))
+        series = self.source.series[rng.integers(len(self.source.series))]
+        patch = Patch.load(series.folder(self.work, self.samples) / f"{rng.choice(numbers):06}.json")
+        patch = covered(rng, patch) if rng.random() < COVERED_SHARE else patch
+        picture = photographed(rng, patch)
+        return [example for _ in range(1 if held_out else _USES) for example in self.source.cut(rng, patch, picture)]
 
 
 @dataclass(frozen=True)
@@ -58,4 +75,4 @@ class Batches:
             yield from block
 
     def validation(self) -> list[Batch]:
-        return self._made(np.random.default_rng(0), min(BLOCK_STEPS, self.steps), held_out=True)
+        return self._made(np.random.default_rng(0), min(_VALIDATION_STEPS, self.steps), held_out=True)

@@ -9,12 +9,12 @@ from numpy.random import Generator
 from tablecam.vision.close_ups import CloseUps
 from tablecam.vision.looking import glance
 from tablecam.vision.networks import BeadOutput, Output, PyramidOutput
-from tablecam.vision.views import Reduced, tones
+from tablecam.vision.views import Reduced
 from tablecam_calibration.camera import Camera, Floats, at_height, unit
-from training.learn.finder_examples import attribute_rows, ends_in, photographed
+from training.learn.finder_examples import attribute_rows, ends_in
 from training.render.patches import Label, Patch
 
-_MINED_SHARE = 0.35
+_MINED_SHARE = 0.25
 _MINED_LOGIT = -6.5
 _UNMINED_RIM_IN = 1.3
 
@@ -90,11 +90,13 @@ def truth(output: Output, labels: list[Label], zoom: float) -> tuple[Floats, Flo
     return at_height(points[..., :2], waists[:, None]), np.c_[rows, rises > 0, np.abs(rises) * zoom].astype(np.float32)
 
 
-def close_up_examples(output: Output, rng: Generator, patch: Patch) -> list[tuple[Floats, ...]]:
-    """The tones, hints and targets row of each close-up."""
+def close_up_examples(
+    output: Output, size_px: tuple[int, int], rng: Generator, patch: Patch, picture: Reduced
+) -> list[tuple[Floats, ...]]:
+    """The pixels, hints and targets row of each close-up."""
     if not (labels := [label for label in patch.labels if label["kind"] == output.NETWORK]):
         return []
-    camera, picture = patch.camera, photographed(rng, patch, output.CLOSE_UP_PX_PER_IN)
+    camera = patch.camera
     # The camera is never solved exactly, and the table's size may be wrong.
     zoom = np.exp(rng.normal(0, 0.13 if rng.random() < (0.13 if output is BeadOutput else 0.3) else 0.015))
     points_in, rows = truth(output, labels, zoom)
@@ -112,4 +114,4 @@ def close_up_examples(output: Output, rng: Generator, patch: Patch) -> list[tupl
     rows = rows[nearest := gaps.argmin(1)]
     rows[:, output.PRESENT] = np.clip((1.3 - gaps.min(1) / output.REACH_IN) * 3, 0, 1)
     rows[:, output.POINTS] = looks.offsets_in(points_px[nearest]).reshape(count, -1)
-    return list(zip(tones(looks.cut(picture)), looks.hints, rows, strict=True))
+    return list(zip(looks.cut(picture, size_px), looks.hints, rows, strict=True))

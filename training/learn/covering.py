@@ -29,8 +29,9 @@ def _with_part(rng: Generator, picture: Floats, part: occluders.Part, camera: Ca
     shade = 1 + weave
     if part.bulge_in > 0:
         shade += 0.6 * (height - 0.9) + 0.3 * (height - beside)
-    below = picture * (1 - beside * rng.uniform(0, 0.4))[..., None] if part.lift_in > 0 else picture
-    return below + (255 * part.colour * shade[..., None] - below) * (mask * part.opacity)[..., None], mask
+    below = picture * cv2.merge([1 - beside * rng.uniform(0, 0.4)] * 3) if part.lift_in > 0 else picture
+    paint, cover = cv2.merge([shade * float(255 * level) for level in part.colour]), mask * float(part.opacity)
+    return cv2.blendLinear(below, paint, 1 - cover, cover), mask
 
 
 def _with_caption(rng: Generator, picture: Floats, px_per_in: float) -> tuple[Floats, Floats]:

@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
+from cv2.typing import MatLike
 from numpy.random import Generator
 
 from tablecam.pieces import Colour, Posture, Size, ends
 from tablecam.vision.networks import LOG_HEIGHTS, SHAPES, BeadOutput, Output, PyramidOutput, nearest_size
-from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, Overhead, Reduced, tones
+from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, Overhead, Reduced
 from tablecam_calibration.camera import Camera, Floats
 from training.learn.augmentation import augmented
 from training.render.patches import Label, Patch
@@ -27,7 +28,7 @@ class Targets(NamedTuple):
 
 
 class FinderExample(NamedTuple):
-    tones: Floats
+    view: MatLike
     leans: Floats
     beads: Targets
     pyramids: Targets
@@ -93,19 +94,19 @@ def _any_view(rng: Generator, roughness: float) -> Overhead:
     return Overhead(rng.normal(0, 0.5, 2) - axes.sum(0) * SIDE_PX / 2, axes, (SIDE_PX, SIDE_PX))
 
 
-def photographed(rng: Generator, patch: Patch, cut_px_per_in: float = PX_PER_IN) -> Reduced:
-    """A patch as some camera might have taken it, ready to be cut at some scale."""
+def photographed(rng: Generator, patch: Patch) -> Reduced:
+    """A patch as some camera might have taken it, ready to be cut."""
     px_per_in = float(patch.camera.px_per_in(np.zeros(3)))
-    return augmented(rng, patch.picture, px_per_in).by(px_per_in / cut_px_per_in)
+    return augmented(rng, patch.picture, px_per_in).by(px_per_in / PX_PER_IN)
 
 
-def finder_example(rng: Generator, patch: Patch) -> FinderExample:
+def finder_example(rng: Generator, patch: Patch, picture: Reduced) -> FinderExample:
     camera, roughness = patch.camera, 2 if rng.random() < 0.2 else 0.4
     overhead = _any_view(rng, roughness)
-    view = overhead.cut(photographed(rng, patch), camera)
+    view = overhead.cut(picture, camera)
     leans = overhead.leans(camera) + rng.normal(0, 0.05 * roughness, 2).astype(np.float32)
     beads, pyramids = (
         _targets(output, [label for label in patch.labels if label["kind"] == kind], camera, overhead)
         for output, kind in ((BeadOutput, "bead"), (PyramidOutput, "pyramid"))
     )
-    return FinderExample(tones(view), leans, beads, pyramids)
+    return FinderExample(view, leans, beads, pyramids)

@@ -29,7 +29,7 @@ def _of_pyramids(said: Tensor, targets: Tensor) -> Losses:
 
 
 def _of_kind(
-    output: Output, said: Tensor, targets: Tensor, nearness: Tensor, placing: float = 0.45, near_in: float = 0.04
+    output: Output, said: Tensor, targets: Tensor, nearness: Tensor, placing: float, near_in: float = 0.04
 ) -> Losses:
     """A few hopeless pieces must not swamp the rest, so a miss of more than `near_in` counts by its logarithm."""
     said, targets, nearness = said.flatten(0, -2), targets.flatten(0, -2), nearness.flatten(0, -2)
@@ -55,8 +55,8 @@ def finder_losses(said: Tensor, *targets: Tensor) -> Losses:
     """As means over the views. `targets` is the parts of the beads' `Targets`, then of the pyramids'."""
     return {
         f"{output.NETWORK} {name}": loss / len(said)
-        for output, parts in ((BeadOutput, targets[:2]), (PyramidOutput, targets[2:]))
-        for name, loss in _of_kind(output, said[..., output.COLUMNS], *parts).items()
+        for output, parts, placing in ((BeadOutput, targets[:2], 0.25), (PyramidOutput, targets[2:], 0.4))
+        for name, loss in _of_kind(output, said[..., output.COLUMNS], parts[0], parts[1], placing).items()
     }
 
 

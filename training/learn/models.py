@@ -62,10 +62,10 @@ class Finder(nn.Module):
         super().__init__()
         self.stem = nn.Sequential(_stem(32, 6, 4), Layer(32, 32))
         self.lean, self.down = nn.Linear(2, 64, bias=False), Layer(32, 64, stride=2)
-        self.fine = nn.Sequential(_Residual(64), _Residual(64))
-        self.coarse = nn.Sequential(Layer(64, 128, stride=2), _Residual(128), _Residual(128), Layer(128, 256, 1))
-        self.up, self.both = Layer(64, 64, 1, gain=0.5), nn.Sequential(_Residual(64), Layer(64, 128, 1))
-        self.head = nn.Linear(128, PyramidOutput.COLUMNS.stop)
+        self.fine = nn.Sequential(_Residual(64))
+        self.coarse = nn.Sequential(Layer(64, 96, stride=2), _Residual(96), _Residual(96), Layer(96, 256, 1))
+        self.up, self.both = Layer(64, 64, 1, gain=0.5), nn.Sequential(Layer(64, 96))
+        self.head = nn.Linear(96, PyramidOutput.COLUMNS.stop)
         nn.init.normal_(self.head.weight, std=0.01)
         usual, scales = map(
             torch.cat, zip(*(_usual(kind, kind.WIDTH) for kind in (BeadOutput, PyramidOutput)), strict=True)
@@ -89,9 +89,9 @@ class Finder(nn.Module):
 class CloseUp(nn.Module):
     """Close-ups' tones (n, rows, columns, 3) and hints to a row for each. Every cell of its maps votes on places."""
 
-    def __init__(self, output: Output, channels: int, summarised: int) -> None:
+    def __init__(self, output: Output, size_px: tuple[int, int], channels: int, summarised: int) -> None:
         super().__init__()
-        (width, height), self._points = output.CLOSE_UP_PX, output.POINTS
+        (width, height), self._points = size_px, output.POINTS
         fine, coarse = 2 * channels, 4 * channels
         self.stem, self.hint = _stem(channels, 4, 2), nn.Linear(4, fine, bias=False)
         self.down = Layer(channels, fine, stride=2)
@@ -108,7 +108,7 @@ class CloseUp(nn.Module):
         usual[output.PRESENT], scales[output.POINTS] = 1, 0.03
         if output is BeadOutput:
             usual[BeadOutput.SAG], scales[BeadOutput.SAG] = 0.05, 0.03
-        steps = ((torch.arange(0, side, 8) + 1 - side / 2) / width for side in output.CLOSE_UP_PX)
+        steps = ((torch.arange(0, side, 8) + 1 - side / 2) / width for side in size_px)
         places = torch.stack(torch.meshgrid(*steps, indexing="xy"), -1).flatten(0, 1)
         self.register_buffer("places", places.repeat(1, self.votes.out_features // 4))
         self.register_buffer("usual", usual)

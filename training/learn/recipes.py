@@ -8,6 +8,7 @@ from numpy.random import Generator
 from torch import nn
 
 from tablecam.vision.networks import BeadOutput, PyramidOutput
+from tablecam.vision.views import Reduced
 from tablecam_calibration.camera import Floats
 from training.learn.close_up_examples import close_up_examples
 from training.learn.finder_examples import finder_example
@@ -16,8 +17,11 @@ from training.learn.models import CloseUp, Finder, Segmenter
 from training.learn.occlusion_examples import occlusion_examples
 from training.render.patches import GENERAL, TRAYS, Patch, Series
 
+_BEAD_PX = (40, 40)
+_PYRAMID_PX = (64, 48)
+
 Example = tuple[Floats, ...]
-"""A view's tones, its hints, and then the targets."""
+"""A view's tones or its pixels as bytes, its hints, and then the targets."""
 Draw = Callable[[Generator, bool], Sequence[Example]]
 """Makes a few examples at random: held-out ones, if its second argument is true."""
 
@@ -26,8 +30,8 @@ Draw = Callable[[Generator, bool], Sequence[Example]]
 class FromPatches:
     """Examples that are cut from ray-traced patches, which must be rendered first."""
 
-    series: Series
-    cut: Callable[[Generator, Patch], Sequence[Example]]
+    series: tuple[Series, ...]
+    cut: Callable[[Generator, Patch, Reduced], Sequence[Example]]
 
 
 @dataclass(frozen=True)
@@ -39,27 +43,27 @@ class Recipe:
     steps: int
 
 
-def _finder_examples(rng: Generator, patch: Patch) -> list[Example]:
-    example = finder_example(rng, patch)
-    return [(example.tones, example.leans, *example.beads, *example.pyramids)]
+def _finder_examples(rng: Generator, patch: Patch, picture: Reduced) -> list[Example]:
+    example = finder_example(rng, patch, picture)
+    return [(example.view, example.leans, *example.beads, *example.pyramids)]
 
 
 RECIPES = {
     "occlusion": Recipe(Segmenter, occlusion_examples, occlusion_losses, batch=12, steps=8_000),
-    "finder": Recipe(Finder, FromPatches(GENERAL, _finder_examples), finder_losses, batch=16, steps=16_000),
+    "finder": Recipe(Finder, FromPatches((GENERAL,), _finder_examples), finder_losses, batch=16, steps=11_000),
     "bead": Recipe(
-        partial(CloseUp, BeadOutput, 32, 32),
-        FromPatches(TRAYS, partial(close_up_examples, BeadOutput)),
+        partial(CloseUp, BeadOutput, _BEAD_PX, 32, 32),
+        FromPatches((TRAYS, GENERAL), partial(close_up_examples, BeadOutput, _BEAD_PX)),
         bead_losses,
         batch=192,
-        steps=30_000,
+        steps=17_000,
     ),
     "pyramid": Recipe(
-        partial(CloseUp, PyramidOutput, 24, 48),
-        FromPatches(GENERAL, partial(close_up_examples, PyramidOutput)),
+        partial(CloseUp, PyramidOutput, _PYRAMID_PX, 24, 48),
+        FromPatches((GENERAL,), partial(close_up_examples, PyramidOutput, _PYRAMID_PX)),
         pyramid_losses,
         batch=160,
-        steps=12_000,
+        steps=10_000,
     ),
 }
 """In the order of training: the close-up networks learn from the finder's mistakes."""

@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from torch import nn
 
-from training.learn.batches import BLOCK_STEPS, Batch, Batches, PatchDraw
+from training.learn.batches import BLOCK_STEPS, Batch, Batches, PatchDraw, toned
 from training.learn.export import export
 from training.learn.losses import Losses
 from training.learn.muon import Muon
@@ -16,7 +16,7 @@ from training.learn.recipes import RECIPES, Draw, FromPatches, Recipe
 log = logging.getLogger(__name__)
 
 PEAK_RATE = 2.5e-3
-CHECKPOINT_STEPS = 10 * BLOCK_STEPS
+CHECKPOINT_STEPS = 20 * BLOCK_STEPS
 _WARM_UP_STEPS = 150
 _CALIBRATION_BATCHES = 4
 
@@ -39,12 +39,12 @@ class ChangedSettingsError(ValueError):
 
 def _draw(recipe: Recipe, settings: Settings, work: Path) -> Draw:
     if isinstance(source := recipe.source, FromPatches):
-        return PatchDraw(source, source.series.folder(work, settings.samples), settings.patches)
+        return PatchDraw(source, work, settings.patches, settings.samples)
     return source
 
 
 def _losses(recipe: Recipe, network: nn.Module, batch: Batch, settings: Settings) -> Losses:
-    tones, hints, *targets = (part.to(settings.device) for part in batch)
+    tones, hints, *targets = (part.to(settings.device) for part in toned(batch))
     with torch.autocast(settings.device, torch.bfloat16, enabled=settings.bfloat16):
         said = network(tones, hints)
     return recipe.losses(said, *targets)
@@ -103,6 +103,6 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
             torch.save([asdict(settings), step, commits, *states], checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
     losses = _validated(recipe, network, validation, settings)
-    tones, hints, *_ = map(torch.cat, zip(*batches[0][:_CALIBRATION_BATCHES], strict=True))
+    tones, hints, *_ = toned([*map(torch.cat, zip(*batches[0][:_CALIBRATION_BATCHES], strict=True))])
     export(network, tones, hints, out)
     return {"commits": commits, **asdict(settings), "batch": recipe.batch, "validation_losses": losses}

@@ -63,7 +63,7 @@ TRAYS = Series(
     208,
     44,
     8,
-    {things.oddment: 0.4, things.any_pyramid: 1.1, things.die: 3.2, things.coin: 0.8, things.any_bead: 17},
+    {things.oddment: 0.4, things.any_pyramid: 0.8, things.die: 4.5, things.coin: 0.8, things.any_bead: 17},
 )
 """Small, and mostly beads, which makes each bead far cheaper to render."""
 
