@@ -79,7 +79,7 @@ def _session(path: Path) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()  # Its Windows tracing does not heed ORT_DISABLE_TELEMETRY.
     options = onnxruntime.SessionOptions()
     # Idle threads would otherwise keep the cores from OpenCV and the window.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(path.read_bytes(), options)
 
 
