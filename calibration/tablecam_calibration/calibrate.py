@@ -24,7 +24,6 @@ _LEAST_MERIT = -1
 _SURE_MERIT = 3
 _PLAIN_MERIT = 10
 """A table of the other shape could not do so much better than this as to be preferred."""
-_WHOLE_SUPPORT = 0.85
 _OTHER_SHAPE_LEAD = 3
 _CLOSE_RIVAL = 1.5
 _CLEARLY_BETTER = 3
@@ -53,7 +52,7 @@ CALIBRATORS: dict[Shape, Calibrator] = {Shape.RECTANGLE: rectangular, Shape.ROUN
 
 def _is_above(candidate: Candidate, merit: float) -> bool:
     """A table of the floor's own colour has little merit, but an edge that shows all the way round is proof enough."""
-    return candidate.merit > merit or candidate.calibration.support > _WHOLE_SUPPORT
+    return candidate.merit > merit or not candidate.calibration.partly_traced
 
 
 def _ranked(picture: MatLike, boundaries: Boundaries, table: TableSize, lens: Lens) -> list[Candidate]:

@@ -24,6 +24,7 @@ MOST_DOUBT = 0.01
 EDGE_SPREAD_IN = 0.02
 EDGE_SPREAD_PX = 0.4
 
+_WHOLE_SUPPORT = 0.85
 _CAMERA_TERMS = 10
 _SIDE_TERMS = slice(_CAMERA_TERMS, _CAMERA_TERMS + 4)
 _FITTING_SPREADS = 5
@@ -62,6 +63,11 @@ class Calibration:
         evidence = self.evidence
         fits = np.abs(evidence.misses_px(self.camera)) < _FITTING_SPREADS * evidence.spreads_px
         return 0.0 if evidence.by_hand else min(float(fits.sum()) / STRETCHES, 1)
+
+    @property
+    def partly_traced(self) -> bool:
+        """The edge was looked for in a picture, and stretches of it were hidden or do not fit."""
+        return not self.evidence.by_hand and self.support <= _WHOLE_SUPPORT
 
     @property
     def lens(self) -> Lens:

@@ -23,7 +23,6 @@ _PROBABLY_WRONG = 0.8
 _LEAST_SUPPORT = -5
 _MEASURED_SPREAD = 0.05
 """A scale that is known no better than this is not worth giving."""
-_WELL_TRACED = 0.8
 _COVERS = {
     Cause.OBJECT: "A hand, an arm or some other thing covers part of the table, so pieces there may be hidden.",
     Cause.LETTERING: "Lettering lies over the table, so pieces there may be hidden. Turn off the camera's clock.",
@@ -84,8 +83,8 @@ def size_caution(given: TableSize, evidence: SizeEvidence, verdict: SizeVerdict)
 
 def hidden_edge_caution(calibration: Calibration, covered: tuple[Covered, ...]) -> str | None:
     """The other cause of a table that seems not to be its size."""
-    partly_traced = not calibration.evidence.by_hand and calibration.support < _WELL_TRACED
-    if partly_traced and not calibration.in_doubt and any(area.cause == Cause.OBJECT for area in covered):
+    arm_over_table = any(area.cause == Cause.OBJECT for area in covered)
+    if calibration.partly_traced and arm_over_table and not calibration.in_doubt:
         return "Part of the edge is hidden, and an arm may have been taken for it. Check the outline before the size."
     return None
 

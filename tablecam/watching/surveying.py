@@ -16,7 +16,6 @@ from tablecam.watching.tracker import Tracker
 from tablecam_calibration.refining import improves_on, refined
 from tablecam_calibration.solve import Calibration
 
-_WHOLE_OUTLINE = 0.85
 _SAME_OUTLINE_IN = 0.1
 _FIRST_GAP_S, _LONGEST_GAP_S = 1, 16
 _OTHER_LIGHT = 1.5
@@ -41,7 +40,7 @@ class Surveyor:
         # The pour is surveyed before it is reported, so that a game starts from the best outline.
         beads = sum(isinstance(track.anchor, Bead) for track in tracker.tracks)
         pyramids = sum(isinstance(piece, Pyramid) for piece in tracker.pieces)
-        unsettled = calibration.in_doubt or 0 < calibration.support < _WHOLE_OUTLINE
+        unsettled = calibration.in_doubt or calibration.partly_traced
         if not (
             (unsettled and time_s - self._time_s >= self._gap_s)
             or beads >= max(LEAST_MATCHES, 1.5 * self._beads)
