@@ -52,6 +52,9 @@ class _Run:
         with ProcessPoolExecutor(self.workers, get_context("spawn"), cv2.setNumThreads, (0,)) as pool:
             return list(tqdm(pool.map(make, jobs), f"rendering {what}", len(jobs), mininterval=10))
 
+    def _hashes(self, *names: str) -> dict[str, str]:
+        return {f"{name}.onnx": manifest.sha256(self.out / f"{name}.onnx") for name in names}
+
     def make_network(self, name: str) -> None:
         recipe, path = RECIPES[name], self.out / f"{name}.onnx"
         settings = Settings(self.seed, self.steps or recipe.steps, self.device, self.bfloat16)
@@ -61,12 +64,13 @@ class _Run:
             for series in recipe.source.series:
                 folder = series.folder(self.work, self.samples)
                 self._rendered(series.name, partial(render, series, folder=folder, samples=self.samples), groups)
-        manifest.record(path, train(name, settings, self.commit, self.work, path, self.workers - 1))
+        mined = {"mistakes_of": self._hashes("finder")} if recipe.mined else {}
+        manifest.record(path, train(name, settings, self.commit, self.work, path, self.workers - 1) | mined)
 
     def make_presence(self) -> None:
         make = partial(write_fitting_game, folder=self.work / f"games-{self.samples}", samples=self.samples)
         sightings = fit_presence(self._rendered("games", make, range(self.games)), self.seed, self.out / WEIGHTS_FILE)
-        networks = {name: manifest.sha256(self.out / name) for name in ("finder.onnx", "bead.onnx", "pyramid.onnx")}
+        networks = self._hashes("finder", "bead", "pyramid")
         how = {"commits": [self.commit], "seed": self.seed, "games": self.games, "samples": self.samples}
         manifest.record(self.out / WEIGHTS_FILE, how | {"sightings": sightings, "fitted_to": networks})
 

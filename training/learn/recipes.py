@@ -41,6 +41,8 @@ class Recipe:
     losses: Callable[..., Losses]
     batch: int
     steps: int
+    mined: bool = False
+    """Whether some of its examples are the finder's mistakes."""
 
 
 def _finder_examples(rng: Generator, patch: Patch, picture: Reduced) -> list[Example]:
@@ -50,13 +52,14 @@ def _finder_examples(rng: Generator, patch: Patch, picture: Reduced) -> list[Exa
 
 RECIPES = {
     "occlusion": Recipe(Segmenter, occlusion_examples, occlusion_losses, batch=12, steps=8_000),
-    "finder": Recipe(Finder, FromPatches((GENERAL,), _finder_examples), finder_losses, batch=16, steps=11_000),
+    "finder": Recipe(Finder, FromPatches((GENERAL,), _finder_examples), finder_losses, batch=16, steps=21_000),
     "bead": Recipe(
         partial(CloseUp, BeadOutput, _BEAD_PX, 32, 32),
         FromPatches((TRAYS, GENERAL), partial(close_up_examples, BeadOutput, _BEAD_PX)),
         bead_losses,
         batch=192,
         steps=17_000,
+        mined=True,
     ),
     "pyramid": Recipe(
         partial(CloseUp, PyramidOutput, _PYRAMID_PX, 24, 48),
@@ -64,6 +67,7 @@ RECIPES = {
         pyramid_losses,
         batch=160,
         steps=10_000,
+        mined=True,
     ),
 }
 """In the order of training: the close-up networks learn from the finder's mistakes."""
