@@ -1,7 +1,7 @@
 """Pairs the things of two lists by optimal assignment."""
 
+import lap
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 
 def best_pairs(costs: np.ndarray, limit: float = 1e6) -> dict[int, int]:
@@ -10,6 +10,8 @@ def best_pairs(costs: np.ndarray, limit: float = 1e6) -> dict[int, int]:
     Leaving a row and a column unpaired costs `limit`, so no pair costs that much, and no chain of pairs is made
     that costs more than leaving its two ends alone.
     """
-    rows, columns = linear_sum_assignment(np.minimum(costs, limit))
-    kept = costs[rows, columns] < limit
-    return dict(zip(rows[kept].tolist(), columns[kept].tolist(), strict=True))
+    if not costs.size:  # lapjv would abort the process.
+        return {}
+    # It takes a million for infinity, so its costs are shares of the limit.
+    _, columns, _ = lap.lapjv(np.minimum(costs / limit, 1), extend_cost=True)
+    return {row: column for row, column in enumerate(columns.tolist()) if column >= 0 and costs[row, column] < limit}

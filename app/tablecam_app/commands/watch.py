@@ -39,13 +39,14 @@ def watch(
     # The lookout logs what the teller says too.
     logging.basicConfig(level=logging.ERROR)
     teller, failed = _Teller(as_json), False
+    names = {source: shown(source) for source in sources}
     try:
         for source, outcome in sights_of(sources, Watcher(table, corners, mirrored=mirrored)):
             if isinstance(outcome, TablecamError):
                 failed = True
-                teller.refuse(shown(source), outcome)
+                teller.refuse(names[source], outcome)
             else:
-                teller.tell(shown(source), outcome)
+                teller.tell(names[source], outcome)
     except KeyboardInterrupt:
         pass
     sys.exit(int(failed))
