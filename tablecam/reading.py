@@ -24,6 +24,10 @@ class Doubt(Value):
     y: float
     pixel: Point | None = None
 
+    @property
+    def centre(self) -> Point:
+        return (self.x, self.y)
+
 
 class Covered(Value):
     """A part of the table that the picture does not show, so that pieces there may be missing."""

@@ -10,7 +10,8 @@ from itertools import compress
 import cv2
 import numpy as np
 
-from tablecam.landscape import Bead, Either, centres_in
+from tablecam.landscape import Bead, Either, Pyramid, centres_in
+from tablecam.reading import Doubt
 from tablecam.watching.straightening import Grid, Mask
 from tablecam.watching.top_view import PX_PER_IN, TopView, grown, magnitude, noise_level
 from tablecam_calibration.camera import Floats
@@ -43,7 +44,7 @@ def _contrast(detail: Floats) -> float:
 class _Spot:
     """The pixels round a piece."""
 
-    def __init__(self, logs: Floats, grid: Grid, piece: Either) -> None:
+    def __init__(self, logs: Floats, grid: Grid, piece: Either | Doubt) -> None:
         self.logs = cv2.getRectSubPix(logs, _RADII_IN.shape, grid.pixels(piece.centre).round().tolist())
         self.ground = np.sort(self.logs[_RING], axis=0)[_RING.sum() // 2]
         self.detail = self.logs - self.ground
@@ -87,13 +88,13 @@ class Background:
         sizes = cv2.blur(magnitude(np.maximum(cv2.absdiff(view.detail, self._detail) - defocus, 0)), (3, 3))
         return sizes > _LEAST_DIFFERENCE + 2.2 * noise_level(sizes) + 0.1 * view.contrast
 
-    def difference(self, view: TopView, piece: Either) -> Difference:
+    def difference(self, view: TopView, piece: Either | Doubt) -> Difference:
         """How far the spot of a piece, present or past, has changed."""
         return self._compared(view, piece) if view.grid.at(self._seen, piece.centre) else Difference.PLAIN
 
-    def _compared(self, view: TopView, piece: Either) -> Difference:
+    def _compared(self, view: TopView, piece: Either | Doubt) -> Difference:
         before, now = _Spot(self._logs, view.grid, piece), _Spot(view.logs, view.grid, piece)
-        body = _CORE if isinstance(piece, Bead) else _BODY
+        body = _BODY if isinstance(piece, Pyramid) else _CORE
         share = _contrast((now.detail - before.detail)[body]) / max(_contrast(s.detail[body]) for s in (before, now))
         from_here = view.grid.at(self._from_here, piece.centre)
         alone = now.share_as(before, _SAME_LIGHT) > _MOSTLY

@@ -1,6 +1,8 @@
 """Pairs pieces by place."""
 
+import math
 from collections.abc import Callable, Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,6 +11,8 @@ from tablecam.pairing import best_pairs
 from tablecam.reading import Doubt
 
 SAME_PLACE_IN = 0.4
+
+Thing = TypeVar("Thing", bound=Either | Doubt)
 
 
 def same_name(one: Either, other: Either) -> bool:
@@ -30,6 +34,5 @@ def partners(
     return best_pairs(costs)
 
 
-def near(thing: Either | Doubt, pieces: Sequence[Either]) -> list[Either]:
-    gaps = np.linalg.norm(centres_in(pieces) - (thing.x, thing.y), axis=1)
-    return [pieces[index] for index in np.flatnonzero(gaps <= SAME_PLACE_IN).tolist()]
+def near(thing: Either | Doubt, others: Sequence[Thing]) -> list[Thing]:
+    return [other for other in others if math.dist(thing.centre, other.centre) <= SAME_PLACE_IN]

@@ -201,7 +201,7 @@ class Monitor:
         return Look(
             pieces,
             doubts,
-            takes_in=lambda thing: bool(grid.at(read, (thing.x, thing.y))),
+            takes_in=lambda thing: bool(grid.at(read, thing.centre)),
             is_new=lambda piece: bool(grid.at(unread, piece.centre)),
             covered=self.visibility.hides,
             buried=self.visibility.buries,

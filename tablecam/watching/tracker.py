@@ -17,6 +17,7 @@ _GATE_IN = 0.6
 _TOPPLED_IN = 2
 _SHIFTED_IN = 8
 _MOST_DEPARTED = 4
+_MOST_VOTES = 4
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,16 @@ class Look:
     """Whether something surely is."""
     crowded: Callable[[Either], bool]
     """Whether something is so near that a part of it, such as a fingertip, may be in the way unnoticed."""
-    difference: Callable[[Either], Difference]
+    difference: Callable[[Either | Doubt], Difference]
     vacated: Callable[[Either], bool]
+
+    def shows(self, thing: Either | Doubt) -> bool:
+        """Whether its spot was read with nothing in the way."""
+        return self.takes_in(thing) and not self.covered(thing)
 
     def rules_out(self, piece: Either) -> bool:
         """Whether its spot was seen plainly, with no piece there."""
-        return self.takes_in(piece) and not (self.crowded(piece) or self.covered(piece) or near(piece, self.pieces))
+        return self.shows(piece) and not (self.crowded(piece) or near(piece, self.pieces))
 
 
 def _same_owner(one: Either, other: Either) -> bool:
@@ -60,7 +65,8 @@ class Tracker:
     def __init__(self, expected: Sequence[Either] = ()) -> None:
         self.expected = list(expected)
         self.tracks: list[Track] = []
-        self.doubts: list[Doubt] = []
+        self.doubts: dict[Doubt, int] = {}
+        """With the votes for each, less those against."""
         self._departed: list[Either] = []
         """A piece that was carried off may be put down again."""
         self._ids: set[str] = set()
@@ -89,8 +95,7 @@ class Tracker:
                 track.support = 0 if look.difference(piece) is Difference.PLAIN else -1
             self.tracks.append(track)
             found[self.tracks[-1]] = piece
-        self.doubts = [doubt for doubt in self.doubts if not look.takes_in(doubt) or near(doubt, look.pieces)]
-        self.doubts += [doubt for doubt in look.doubts if look.takes_in(doubt) and not look.covered(doubt)]
+        self._weigh_doubts(look)
         self.expected = [piece for piece in self.expected if not (near(piece, self.pieces) or look.rules_out(piece))]
 
         shown = {}
@@ -104,8 +109,21 @@ class Tracker:
         self.tracks = [track for track in self.tracks if track.piece or track.dissent or track.interrupted]
         return shown
 
+    def _weigh_doubts(self, look: Look) -> None:
+        """A look can miss a thing, so looks vote on a doubt for as long as its spot is unchanged."""
+        raised = dict.fromkeys(filter(look.shows, look.doubts), 1)
+        kept = {}
+        for doubt, votes in self.doubts.items():
+            if again := near(doubt, [*raised]):
+                raised[again[0]] = min(votes + 1, _MOST_VOTES)
+            elif not look.shows(doubt) or near(doubt, look.pieces):
+                kept[doubt] = votes
+            elif votes > 1 and look.difference(doubt) is Difference.NONE:
+                kept[doubt] = votes - 1
+        self.doubts = kept | raised
+
     def _is_doubted(self, piece: Either) -> bool:
-        return any(near(doubt, [piece]) for doubt in self.doubts)
+        return bool(near(piece, [*self.doubts]))
 
     def _observe(self, track: Track, piece: Either | None, look: Look, camera: str) -> bool:
         spot = piece or track.anchor
@@ -133,7 +151,7 @@ class Tracker:
         elif piece and not piece.sure and not read and against == dissent and dissent[-1].difference is Difference.NONE:
             track.piece = None
         if track.piece is None and len(against) > 1 and not self._is_doubted(track.anchor):
-            self.doubts.append(Doubt(x=track.anchor.x, y=track.anchor.y))
+            self.doubts[Doubt(x=track.anchor.x, y=track.anchor.y)] = 1
 
     def confirm(self, hidden: frozenset[str]) -> bool:
         """Make every change that the evidence bears out. Say whether the table changed, or was only misread before."""
@@ -184,7 +202,7 @@ class Tracker:
         """Forget all pieces but some. They are expected, and get their ids back if read again in the same places."""
         self._departed, self.is_starting_again = [piece for piece in self.pieces if piece.id not in kept], True
         self.expected += self._departed
-        self.tracks, self.doubts = [each for each in self.tracks if each.piece and each.piece.id in kept], []
+        self.tracks, self.doubts = [each for each in self.tracks if each.piece and each.piece.id in kept], {}
 
     def carry(self, move: Callable[[Either], Either]) -> None:
         """Put every piece where a better outline of the table has it."""
@@ -201,7 +219,7 @@ class Tracker:
     @property
     def questions(self) -> list[Point]:
         """The places of the doubts, and of the pieces that are not sure."""
-        return [(thing.x, thing.y) for thing in (*self.open_doubts, *(p for p in self.pieces if not p.sure))]
+        return [thing.centre for thing in (*self.open_doubts, *(p for p in self.pieces if not p.sure))]
 
     def _new_id(self, piece: Either) -> str:
         """One that no piece has had."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tablecam.landscape import Bead
+from tablecam.reading import Doubt
 from tablecam.watching.background import Difference
 from tablecam.watching.tracker import Look, Tracker
 
@@ -64,3 +65,25 @@ def test_a_recorded_voter_is_a_doubt_until_it_is_found_or_its_spot_shows():
     assert [doubt.x for doubt in tracker.open_doubts] == [5, 9]
     show(tracker, [bead(5)])
     assert (tracker.open_doubts, places(tracker)) == ((), {"1": 5})
+
+
+def test_a_covered_spot_keeps_its_doubt():
+    show(tracker := Tracker(), [], doubts=[doubt := Doubt(x=5, y=5)])
+    show(tracker, [], covered=lambda _: True)
+    assert tracker.open_doubts == (doubt,)
+    show(tracker, [])
+    assert tracker.open_doubts == ()
+
+
+@pytest.mark.parametrize(
+    ("raised", "difference", "looks_to_clear"),
+    [(1, Difference.NONE, 1), (2, Difference.NONE, 2), (9, Difference.NONE, 4), (9, Difference.AMBIGUOUS, 1)],
+)
+def test_looks_vote_on_a_doubt_until_its_spot_changes(raised, difference, looks_to_clear):
+    tracker = Tracker()
+    for look in range(raised):
+        tracker.update(replace(PLAIN, doubts=[Doubt(x=5 + look / 100, y=5)]), "")
+    for _ in range(looks_to_clear):
+        assert len(tracker.open_doubts) == 1
+        tracker.update(replace(PLAIN, difference=lambda _: difference), "")
+    assert tracker.open_doubts == ()
