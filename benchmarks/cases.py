@@ -54,7 +54,7 @@ def _same(true: Bead | Pyramid, seen: Bead | Pyramid, turn_deg: int) -> bool:
 
 
 def mark(truth: Reading, reading: Reading) -> Marks:
-    spots = [(spot.x, spot.y) for spot in (*reading.pieces, *reading.doubts)]
+    spots = [spot.centre for spot in (*reading.pieces, *reading.doubts)]
     places, turn_deg = in_true_axes(np.array(spots), reading.table, truth.table)
     sure, unclaimed = sum(piece.sure for piece in reading.pieces), dict(enumerate(reading.pieces))
     marks, agreed = Marks(questions=len(spots) - sure, sure=sure), []

@@ -210,5 +210,5 @@ def overlay(reading: Reading, ruling: Ruling | None = None, sways: bool = False)
         if isinstance(piece, Pyramid) or piece.id in notes or isinstance(ruling, Camps | None):
             shapes.append(_label(reading, piece, notes.get(piece.id, "")))
     for doubt in reading.doubts:
-        shapes += [ring((doubt.x, doubt.y), 0, 0.45, QUERY, 1), Label((doubt.x, doubt.y, 0), 0.45, "?", QUERY)]
+        shapes += [ring(doubt.centre, 0, 0.45, QUERY, 1), Label((doubt.x, doubt.y, 0), 0.45, "?", QUERY)]
     return shapes

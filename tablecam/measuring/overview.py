@@ -32,7 +32,7 @@ def doubt_marks(reading: Reading) -> Iterator[Shape]:
     """Where a piece may be missing. An unsure piece is marked with the piece."""
     yield from covered_areas(reading)
     for doubt in reading.doubts:
-        yield from marks.query((doubt.x, doubt.y), 0.5)
+        yield from marks.query(doubt.centre, 0.5)
 
 
 @dataclass(frozen=True)

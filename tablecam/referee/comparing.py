@@ -25,7 +25,7 @@ class Look:
     def could_miss(self, piece: Either) -> bool:
         """Whether a piece could be at its place and yet not be in the reading."""
         doubts, covers = self.reading.doubts, self.reading.covered
-        doubted = any(math.dist(piece.centre, (doubt.x, doubt.y)) <= OUT_OF_PLACE_IN for doubt in doubts)
+        doubted = any(math.dist(piece.centre, doubt.centre) <= OUT_OF_PLACE_IN for doubt in doubts)
         point = shapely.Point(piece.centre)
         return doubted or any(shapely.dwithin(shapely.Polygon(each.outline), point, OUT_OF_PLACE_IN) for each in covers)
 

@@ -30,7 +30,7 @@ def _clumps(reading: Reading) -> list[Point]:
 def check_pour(reading: Reading, players: int) -> PourCheck:
     """Such as `78 of 80 voters; check these 2 clumps.`"""
     found, wanted = len(reading.beads), VOTERS_EACH * players
-    spots = [(doubt.x, doubt.y) for doubt in reading.doubts] + [p.centre for p in reading.pieces if not p.sure]
+    spots = [doubt.centre for doubt in reading.doubts] + [p.centre for p in reading.pieces if not p.sure]
     clumps = _clumps(reading)[: min(max(abs(wanted - found) - len(spots), 0), _MOST_CLUMPS)]
     what, spots = "spot" if spots else "clump", spots + clumps
     words = f"{found} of {wanted} voters"

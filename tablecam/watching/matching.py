@@ -1,7 +1,7 @@
 """Pairs pieces by place."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -34,5 +34,5 @@ def partners(
     return best_pairs(costs)
 
 
-def near(thing: Either | Doubt, others: Sequence[Thing]) -> list[Thing]:
+def near(thing: Either | Doubt, others: Iterable[Thing]) -> list[Thing]:
     return [other for other in others if math.dist(thing.centre, other.centre) <= SAME_PLACE_IN]

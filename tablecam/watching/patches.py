@@ -47,5 +47,5 @@ def read_patches(
         corners_in[1] -= look * _JITTER_IN % 0.25
         listing = read_patch(photo, calibration, at_height(corners_in), known, palette)
         pieces += [piece for piece in listing.beads + listing.pyramids if grid.at(patch, piece.centre)]
-        doubts += [doubt for doubt in listing.doubts if grid.at(patch, (doubt.x, doubt.y))]
+        doubts += [doubt for doubt in listing.doubts if grid.at(patch, doubt.centre)]
     return pieces, doubts

@@ -27,7 +27,7 @@ Thing = TypeVar("Thing", bound=Either | Doubt)
 def relocated(thing: Thing, seen_by: Camera, camera: Camera) -> Thing:
     """Something that one camera placed, where another puts the same pixels."""
     heading = math.radians(getattr(thing, "heading", None) or 0)
-    ends = np.add((thing.x, thing.y), [(0, 0), (math.cos(heading), math.sin(heading))])
+    ends = np.add(thing.centre, [(0, 0), (math.cos(heading), math.sin(heading))])
     centre, ahead = camera.locate(seen_by.project(at_height(ends, HEIGHT_IN)), HEIGHT_IN)
     fields = dict(zip("xy", centre.round(3).tolist(), strict=True))
     if isinstance(thing, Pyramid) and thing.heading is not None:

@@ -114,7 +114,7 @@ class Tracker:
         raised = dict.fromkeys(filter(look.shows, look.doubts), 1)
         kept = {}
         for doubt, votes in self.doubts.items():
-            if again := near(doubt, [*raised]):
+            if again := near(doubt, raised):
                 raised[again[0]] = min(votes + 1, _MOST_VOTES)
             elif not look.shows(doubt) or near(doubt, look.pieces):
                 kept[doubt] = votes
@@ -123,7 +123,7 @@ class Tracker:
         self.doubts = kept | raised
 
     def _is_doubted(self, piece: Either) -> bool:
-        return bool(near(piece, [*self.doubts]))
+        return bool(near(piece, self.doubts))
 
     def _observe(self, track: Track, piece: Either | None, look: Look, camera: str) -> bool:
         spot = piece or track.anchor

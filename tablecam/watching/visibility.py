@@ -47,7 +47,7 @@ class Visibility:
     def _spots(self, thing: Either | Doubt) -> list[Point]:
         """A standing pyramid's tip shows some way from its foot, and either may be covered."""
         if not isinstance(thing, Pyramid):
-            return [(thing.x, thing.y)]
+            return [thing.centre]
         (*tip, height), (*eye, altitude) = thing.tip, self._eye_in
         return [thing.centre, eye + np.subtract(tip, eye) * (altitude - HEIGHT_IN) / (altitude - height)]
 
