@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 
 import click
 import cv2
+import torch
 from tqdm import tqdm
 
 from tablecam.vision.networks import MODELS_VARIABLE, SHIPPED_MODELS
@@ -34,7 +35,7 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class _Run:
-    """The command's options, and the commit that it runs under."""
+    """The command's options."""
 
     patches: int
     games: int
@@ -42,7 +43,7 @@ class _Run:
     steps: int | None
     seed: int
     device: str
-    bfloat16: bool
+    float32: bool
     workers: int
     work: Path
     out: Path
@@ -57,7 +58,8 @@ class _Run:
 
     def make_network(self, name: str) -> None:
         recipe, path = RECIPES[name], self.out / f"{name}.onnx"
-        settings = Settings(self.seed, self.steps or recipe.steps, self.device, self.bfloat16)
+        bfloat16 = not self.float32 and (self.device == "cuda" or has_kernels())
+        settings = Settings(self.seed, self.steps or recipe.steps, self.device, bfloat16)
         if isinstance(recipe.source, FromPatches):
             settings = replace(settings, patches=self.patches, samples=self.samples)
             groups = [range(self.patches)[n : n + PATCHES_AT_ONCE] for n in range(0, self.patches, PATCHES_AT_ONCE)]
@@ -82,14 +84,20 @@ class _Run:
 @click.option("--samples", default=4, type=click.IntRange(2), help="Sight lines for each pixel of a render.")
 @click.option("--steps", type=click.IntRange(1), help="How many batches each network learns from, if not its recipe's.")
 @click.option("--seed", default=0, help="Decides the first weights and every batch.")
-@click.option("--device", default="cpu", type=click.Choice(["cpu", "cuda"]), help="Where the networks learn.")
-@click.option("--bfloat16/--float32", default=has_kernels(), help="On a CPU, bfloat16 needs Arm and a C compiler.")
+@click.option(
+    "--device",
+    default="cuda" if torch.cuda.is_available() else "cpu",
+    type=click.Choice(["cpu", "cuda"]),
+    help="Where the networks learn.",
+)
+@click.option("--float32", is_flag=True, help="Even where bfloat16 runs: on a GPU, or on Arm with a C compiler.")
 @click.option("--workers", default=os.cpu_count(), type=click.IntRange(1), help="Processes in all.")
 @click.option("--work", type=Path, default=Path(__file__).parent / "work", help="Holds renders and checkpoints.")
 @click.option("--out", type=Path, default=SHIPPED_MODELS, help="A new folder starts as a copy of what ships.")
+@click.option("--commit", default=manifest.current_commit, help="For the manifest, in a copy that git does not know.")
 def main(names: tuple[str, ...], **options: Any) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(message)s", datefmt="%X")
-    run = _Run(**options, commit=manifest.current_commit())
+    run = _Run(**options)
     run.work.mkdir(parents=True, exist_ok=True)
     if not (run.out / manifest.NAME).exists():
         shutil.copytree(SHIPPED_MODELS, run.out, dirs_exist_ok=True)

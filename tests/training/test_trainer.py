@@ -23,8 +23,8 @@ class Tiny(torch.nn.Module):
 @pytest.fixture
 def run(monkeypatch, tmp_path):
     """Trains a tiny network in a named folder, perhaps stopping at some step, and gives its weights and entry."""
-    monkeypatch.setattr(batches, "BLOCK_STEPS", 10)
-    monkeypatch.setattr(trainer, "CHECKPOINT_STEPS", 20)
+    monkeypatch.setattr(batches, "BUFFER_BLOCKS", 2)
+    monkeypatch.setattr(trainer, "CHECKPOINT_S", 0)
     exported = []
     monkeypatch.setattr(trainer, "export", lambda network, *_: exported.append(network.conv.weight))
 
@@ -37,7 +37,7 @@ def run(monkeypatch, tmp_path):
                 raise KeyboardInterrupt
             return {"miss": (said - wanted).square().mean()}
 
-        recipe = Recipe(Tiny, lambda rng, _: [tuple(rng.random((3, 2, 4, 4), np.float32))], losses, 2, 50)
+        recipe = Recipe(Tiny, lambda rng, _: [tuple(rng.random((3, 2, 4, 4), np.float32))], losses, 2, 50, reuse=2)
         monkeypatch.setitem(trainer.RECIPES, "tiny", recipe)
         (tmp_path / folder).mkdir(exist_ok=True)
         entry = trainer.train("tiny", settings, commit, tmp_path / folder, tmp_path / "tiny.onnx", workers=0)

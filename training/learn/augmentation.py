@@ -49,7 +49,7 @@ def _part(rng: Generator, maps: list[Floats], side: int) -> Floats:
 def _toned(rng: Generator, picture: MatLike) -> MatLike:
     warmth = rng.normal(0.01, 0.055) if rng.random() < 0.85 else rng.uniform(-0.22, 0.3)
     greenness = rng.normal(0, 0.022 if rng.random() < 0.92 else 0.12)
-    exposure = rng.triangular(-0.85, 0, 0.32) if rng.random() < 0.92 else rng.uniform(0.3, 0.7)
+    exposure = rng.triangular(-1.05, 0, 0.32) if rng.random() < 0.92 else rng.uniform(0.3, 0.7)
     gains = np.exp(np.array([warmth, greenness, -1.3 * warmth]) + exposure)
     levels = np.minimum(np.linspace(0, 1, 256)[:, None] * gains, 1) ** np.exp(rng.normal(0, 0.12))
     levels += rng.triangular(-0.2, 0, 0.8) * (levels**2 * (3 - 2 * levels) - levels)
@@ -65,8 +65,16 @@ def _shaken(rng: Generator, picture: MatLike) -> MatLike:
     return cv2.filter2D(picture, -1, streak / streak.sum())
 
 
+def _hues_smoothed(rng: Generator, picture: MatLike) -> MatLike:
+    """As video and a phone's noise reduction leave it: a small piece keeps its outline, and loses its colour."""
+    parts = cv2.cvtColor(picture, cv2.COLOR_RGB2YCrCb)
+    smooth = cv2.GaussianBlur(parts, (0, 0), rng.uniform(0.7, 2))
+    smooth[..., 0] = parts[..., 0]
+    return cv2.cvtColor(smooth, cv2.COLOR_YCrCb2RGB)
+
+
 def _compressed(rng: Generator, picture: MatLike) -> MatLike:
-    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.triangular(45, 88, 98))]
+    quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.triangular(30, 88, 98))]
     stored = cv2.imencode(".jpg", cv2.cvtColor(picture, cv2.COLOR_RGB2BGR), quality)[1]
     return np.asarray(cv2.imdecode(stored, cv2.IMREAD_COLOR_RGB))
 
@@ -83,17 +91,22 @@ def augmented(rng: Generator, picture: MatLike, px_per_in: float) -> Reduced:
     if rng.random() < 0.5:
         picture = cv2.GaussianBlur(picture, (7, 7), full / side * rng.triangular(0.2, 0.3, 1))
     taken = _toned(rng, cv2.resize(picture, (side, side), interpolation=cv2.INTER_AREA))
-    if rng.random() < 0.08:
+    if rng.random() < 0.1:
         taken = _shaken(rng, taken)
     if rng.random() < 0.25:
         shadow = np.clip(noise(rng, side, side / 3) * rng.uniform(0.5, 8), 0, 1) * np.float32(rng.uniform(0.1, 0.5))
         taken = cv2.multiply(taken, cv2.merge([1 - shadow] * 3), dtype=cv2.CV_8U)
-    if rng.random() < 0.1:
-        glare = np.clip(noise(rng, side, side / 1.5) + 0.5, 0, 2) * np.float32(rng.uniform(0.03, 0.25))
+    if rng.random() < 0.14:
+        glare = np.clip(noise(rng, side, side / 1.5) + 0.5, 0, 2) * np.float32(rng.triangular(0.03, 0.1, 0.38))
         taken = cv2.add(taken, cv2.multiply(255 - taken, cv2.merge([glare] * 3), dtype=cv2.CV_8U))
     taken = cv2.addWeighted(taken, 1, _part(rng, _grains(), side), 9 * rng.random() ** 2.5, 0, dtype=cv2.CV_8U)
-    if rng.random() < 0.1:
-        taken = cv2.bilateralFilter(taken, 3, rng.uniform(10, 40), 2)
+    if rng.random() < 0.15:
+        taken = cv2.bilateralFilter(taken, int(rng.choice([3, 5])), rng.uniform(10, 40), 2)
+    if rng.random() < 0.15:
+        taken = _hues_smoothed(rng, taken)
+    if rng.random() < 0.15:  # Phones raise the contrast within each part of a picture.
+        boost, reach = rng.uniform(0.15, 0.7), int(rng.integers(9, 60))
+        taken = cv2.addWeighted(taken, 1 + boost, cv2.blur(taken, (reach, reach)), -boost, 0)
     if rng.random() < 0.4:
         sharpening = rng.uniform(0.2, 1.1)
         taken = cv2.addWeighted(taken, 1 + sharpening, cv2.GaussianBlur(taken, (5, 5), 1.1), -sharpening, 0)

@@ -1,5 +1,10 @@
-"""Batches that depend only on the seed and the step, however many workers make them and wherever a run was stopped."""
+"""Batches that depend only on the seed and the step, however many workers make them and wherever a run was stopped.
 
+A GPU learns from examples faster than they can be made. So they are made in blocks, and each batch is picked from a
+replay buffer of the latest blocks.
+"""
+
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,26 +15,20 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.utils.data import DataLoader, default_collate
 
-from tablecam.vision.views import tones
 from training.learn.covering import COVERED_SHARE, covered
 from training.learn.finder_examples import photographed
 from training.learn.recipes import Draw, Example, FromPatches
 from training.render.patches import HELD_OUT_EVERY, Patch
 
-BLOCK_STEPS = 50
-"""The examples of this many steps are made and shuffled together."""
+BLOCK_STEPS = 10
+"""A block of new examples comes once in this many steps."""
+BUFFER_BLOCKS = 100
 
-_VALIDATION_STEPS = 20
-_USES = 2
+_VALIDATION_STEPS = 5
+_CUTS = 2
 """Photographing a patch costs more than cutting it, so each picture is cut in this many ways."""
 
 Batch = list[Tensor]
-
-
-def toned(batch: Batch) -> Batch:
-    """As a network takes it. Until then, views are kept as bytes, which are quicker to copy."""
-    views, *rest = batch
-    return [torch.from_numpy(tones(views.numpy())) if views.dtype == torch.uint8 else views, *rest]
 
 
 @dataclass(frozen=True)
@@ -42,37 +41,59 @@ class PatchDraw:
     samples: int
 
     def __call__(self, rng: Generator, held_out: bool) -> list[Example]:
-        numbers = np.flatnonzero((np.arange(self.patches) % HELD_OUT_EVERY == 0) == held_out)
+        number = HELD_OUT_EVERY * rng.integers(math.ceil(self.patches / HELD_OUT_EVERY))
+        while not held_out and number % HELD_OUT_EVERY == 0:
+            number = rng.integers(self.patches)
         series = self.source.series[rng.integers(len(self.source.series))]
-        patch = Patch.load(series.folder(self.work, self.samples) / f"{rng.choice(numbers):06}.json")
+        patch = Patch.load(series.folder(self.work, self.samples) / f"{number:06}.json")
         patch = covered(rng, patch) if rng.random() < COVERED_SHARE else patch
         picture = photographed(rng, patch)
-        return [example for _ in range(1 if held_out else _USES) for example in self.source.cut(rng, patch, picture)]
+        return [example for _ in range(1 if held_out else _CUTS) for example in self.source.cut(rng, patch, picture)]
 
 
 @dataclass(frozen=True)
 class Batches:
     draw: Draw
     size: int
+    reuse: int
+    """How many batches an example is in, on average."""
     seed: int
     steps: int
 
-    def _made(self, rng: Generator, count: int, held_out: bool) -> list[Batch]:
+    @property
+    def _block_size(self) -> int:
+        return math.ceil(min(BLOCK_STEPS, self.steps) * self.size / self.reuse)
+
+    def _made(self, rng: Generator, count: int, held_out: bool) -> Batch:
         examples: list[Example] = []
-        while len(examples) < count * self.size:
+        while len(examples) < count:
             examples += self.draw(rng, held_out)
-        order = rng.permutation(len(examples))[: count * self.size].reshape(count, self.size)
-        return [default_collate([examples[n] for n in batch]) for batch in order]
+        return default_collate(examples[:count])
 
-    def __getitem__(self, block: int) -> list[Batch]:
-        count = min(BLOCK_STEPS, self.steps - block * BLOCK_STEPS)
-        return self._made(np.random.default_rng([self.seed, block]), count, held_out=False)
+    def __getitem__(self, block: int) -> tuple[Batch, Tensor]:
+        """A block's examples, and for each of its steps the places in the buffer that make a batch."""
+        rng, filled = np.random.default_rng([self.seed, block]), min(block + 1, BUFFER_BLOCKS) * self._block_size
+        picks = rng.integers(filled, size=(min(BLOCK_STEPS, self.steps - block * BLOCK_STEPS), self.size))
+        return self._made(rng, self._block_size, held_out=False), torch.from_numpy(picks)
 
-    def after(self, steps_done: int, workers: int) -> Iterator[Batch]:
-        """The rest, from the start of a block."""
-        blocks = [first // BLOCK_STEPS for first in range(steps_done, self.steps, BLOCK_STEPS)]
-        for block in DataLoader(self, batch_size=None, sampler=blocks, num_workers=workers):
-            yield from block
+    def after(self, steps_done: int, workers: int, device: str) -> Iterator[Batch]:
+        """The rest, from the start of a block. Each comes in the same tensors, as a CUDA graph needs."""
+        first, end = (math.ceil(steps / BLOCK_STEPS) for steps in (steps_done, self.steps))
+        blocks = range(max(first - BUFFER_BLOCKS + 1, 0), end) if first < end else range(0)
+        loader = DataLoader(self, batch_size=None, sampler=blocks, num_workers=workers, pin_memory=device == "cuda")
+        buffer: Batch = []
+        for block, (examples, picks) in zip(blocks, loader, strict=True):
+            if not buffer:
+                buffer = [
+                    part.new_empty(min(end, BUFFER_BLOCKS), *part.shape, device=device).flatten(0, 1)
+                    for part in examples
+                ]
+                batch = [part.new_empty(self.size, *part.shape[1:]) for part in buffer]
+            for kept, part in zip(buffer, examples, strict=True):
+                kept.narrow(0, block % BUFFER_BLOCKS * len(part), len(part)).copy_(part, non_blocking=True)
+            for places in picks.to(device, non_blocking=True) if block >= first else ():
+                yield [torch.index_select(kept, 0, places, out=part) for kept, part in zip(buffer, batch, strict=True)]
 
-    def validation(self) -> list[Batch]:
-        return self._made(np.random.default_rng(0), min(_VALIDATION_STEPS, self.steps), held_out=True)
+    def validation(self, device: str) -> list[Batch]:
+        examples = self._made(np.random.default_rng(0), min(_VALIDATION_STEPS, self.steps) * self.size, held_out=True)
+        return [*map(list, zip(*(part.to(device).split(self.size) for part in examples), strict=True))]

@@ -15,7 +15,7 @@ def _class(said: Tensor, targets: Tensor) -> Tensor:
 
 
 def _of_beads(said: Tensor, targets: Tensor) -> Losses:
-    sizes = [BeadOutput.DIAMETER, BeadOutput.HEIGHT]
+    sizes = slice(BeadOutput.DIAMETER, BeadOutput.HEIGHT + 1)
     return {"size": 1.5 * (said[:, sizes] - targets[:, sizes]).abs().sum(1)}
 
 
@@ -35,11 +35,9 @@ def _of_kind(
     said, targets, nearness = said.flatten(0, -2), targets.flatten(0, -2), nearness.flatten(0, -2)
     present, per_cell = targets[:, output.PRESENT], 1 if output is BeadOutput else 0.6
     # A cell at the rim of a piece may say either.
-    rim = torch.where((present > 0) & (present < 1), 0.3, 1)
+    rim = 1 - 0.7 * ((present > 0) & (present < 1))
     presence = functional.binary_cross_entropy_with_logits(said[:, output.PRESENT], present, rim, reduction="sum")
-    taught = (present + nearness.sum(1)).nonzero()[:, 0]
-    said, targets, present = said[taught], targets[taught], present[taught]
-    votes = torch.maximum(nearness[taught], 0.5 * present[:, None]).sqrt() * per_cell**3
+    votes = torch.maximum(nearness, 0.5 * present[:, None]).sqrt() * per_cell**3
     misses = ((said - targets)[:, output.POINTS].unflatten(1, (-1, 2)).square().sum(-1) + 9e-6).sqrt()
     log_errors = said[:, output.LOG_ERRORS].clamp(min=-7)
     each = (_of_beads if output is BeadOutput else _of_pyramids)(said, targets)
@@ -81,7 +79,7 @@ def pyramid_losses(said: Tensor, targets: Tensor) -> Losses:
     """As means over the close-ups."""
     # Most are shown at their true scale. Those count for little in heights, or it would round them to the sizes.
     heights = targets[:, PyramidOutput.LOG_HEIGHT]
-    off_size = (heights[:, None] - heights.new_tensor(LOG_HEIGHTS)).abs().amin(1)
+    off_size = torch.stack([heights - height for height in LOG_HEIGHTS.tolist()]).abs().amin(0)
     weights = targets[:, PyramidOutput.PRESENT] / (1 + 18 * torch.exp(-((off_size / 0.015) ** 2) / 2))
     misses = functional.smooth_l1_loss(said[:, PyramidOutput.LOG_HEIGHT], heights, reduction="none", beta=0.04)
     named = _of_close_ups(PyramidOutput, said, targets, 1.8, 0.04) | {"height": 14 * misses @ weights}

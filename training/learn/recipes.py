@@ -41,6 +41,8 @@ class Recipe:
     losses: Callable[..., Losses]
     batch: int
     steps: int
+    reuse: int = 1
+    """How many batches an example is in, on average."""
     mined: bool = False
     """Whether some of its examples are the finder's mistakes."""
 
@@ -52,21 +54,25 @@ def _finder_examples(rng: Generator, patch: Patch, picture: Reduced) -> list[Exa
 
 RECIPES = {
     "occlusion": Recipe(Segmenter, occlusion_examples, occlusion_losses, batch=12, steps=8_000),
-    "finder": Recipe(Finder, FromPatches((GENERAL,), _finder_examples), finder_losses, batch=16, steps=18_000),
+    "finder": Recipe(
+        Finder, FromPatches((GENERAL,), _finder_examples), finder_losses, batch=128, steps=40_000, reuse=5
+    ),
     "bead": Recipe(
         partial(CloseUp, BeadOutput, _BEAD_PX, 32, 32),
         FromPatches((TRAYS, GENERAL), partial(close_up_examples, BeadOutput, _BEAD_PX)),
         bead_losses,
-        batch=192,
-        steps=17_000,
+        batch=1024,
+        steps=40_000,
+        reuse=4,
         mined=True,
     ),
     "pyramid": Recipe(
-        partial(CloseUp, PyramidOutput, _PYRAMID_PX, 24, 48),
+        partial(CloseUp, PyramidOutput, _PYRAMID_PX, 32, 32),
         FromPatches((GENERAL,), partial(close_up_examples, PyramidOutput, _PYRAMID_PX)),
         pyramid_losses,
-        batch=160,
-        steps=10_000,
+        batch=768,
+        steps=40_000,
+        reuse=5,
         mined=True,
     ),
 }

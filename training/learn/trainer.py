@@ -1,13 +1,18 @@
 """Trains a network for a set number of steps, resumably, and writes it as ONNX."""
 
 import logging
+import time
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 
+import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
-from training.learn.batches import BLOCK_STEPS, Batch, Batches, PatchDraw, toned
+from tablecam.vision.views import tones
+from training.learn.batches import BLOCK_STEPS, Batch, Batches, PatchDraw
+from training.learn.cuda_graph import Graphed
 from training.learn.export import export
 from training.learn.losses import Losses
 from training.learn.muon import Muon
@@ -16,9 +21,10 @@ from training.learn.recipes import RECIPES, Draw, FromPatches, Recipe
 log = logging.getLogger(__name__)
 
 PEAK_RATE = 2.5e-3
-CHECKPOINT_STEPS = 20 * BLOCK_STEPS
+CHECKPOINT_S = 60
 _WARM_UP_STEPS = 150
-_CALIBRATION_BATCHES = 4
+_CALIBRATION_PX = 4_000_000
+"""Views of this many pixels in all show the exporter what range each layer covers."""
 
 
 @dataclass(frozen=True)
@@ -43,10 +49,20 @@ def _draw(recipe: Recipe, settings: Settings, work: Path) -> Draw:
     return source
 
 
+@cache
+def _tone_table(device: torch.device) -> Tensor:
+    return torch.from_numpy(tones(np.arange(256, dtype=np.uint8)[None, :, None]).ravel()).to(device)
+
+
+def _toned(views: Tensor) -> Tensor:
+    """As a network takes them. Until then they may be bytes, which are quicker to copy."""
+    return _tone_table(views.device)[views.int()] if views.dtype == torch.uint8 else views
+
+
 def _losses(recipe: Recipe, network: nn.Module, batch: Batch, settings: Settings) -> Losses:
-    tones, hints, *targets = (part.to(settings.device) for part in toned(batch))
+    views, hints, *targets = batch
     with torch.autocast(settings.device, torch.bfloat16, enabled=settings.bfloat16):
-        said = network(tones, hints)
+        said = network(_toned(views), hints)
     return recipe.losses(said, *targets)
 
 
@@ -56,13 +72,14 @@ def _validated(recipe: Recipe, network: nn.Module, batches: list[Batch], setting
     return {name: round(float(sum(losses[name] for losses in each)) / len(each), 4) for name in each[0]}
 
 
-def _optimisers(network: nn.Module) -> list[torch.optim.Optimizer]:
+def _optimisers(network: nn.Module, device: str) -> list[torch.optim.Optimizer]:
     """Muon for the weights that mix features into features, and Adam for the rest."""
     inner = {name: weight for name, weight in network.named_parameters() if weight.ndim == 4 or name == "mix.0.weight"}
     rest = [weight for name, weight in network.named_parameters() if name not in inner]
+    rates = [torch.tensor(PEAK_RATE, device=device) for _ in range(2)]
     return [
-        Muon(inner.values(), PEAK_RATE, weight_decay=0.08),
-        torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0),
+        Muon(inner.values(), rates[0], weight_decay=0.08),
+        torch.optim.AdamW(rest, rates[1], (0.9, 0.98), weight_decay=0, fused=True, capturable=device == "cuda"),
     ]
 
 
@@ -77,10 +94,11 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
     Returns its entry for the manifest, which lists every commit under which some of its steps were taken.
     """
     recipe, checkpoint = RECIPES[name], work / f"{name}.checkpoint"
-    batches = Batches(_draw(recipe, settings, work), recipe.batch, settings.seed, settings.steps)
+    batches = Batches(_draw(recipe, settings, work), recipe.batch, recipe.reuse, settings.seed, settings.steps)
     torch.manual_seed(settings.seed)
+    torch.backends.cudnn.benchmark = True
     network = recipe.build().to(settings.device, memory_format=torch.channels_last)
-    optimisers, done, commits = _optimisers(network), 0, []
+    optimisers, done, commits = _optimisers(network, settings.device), 0, []
     if checkpoint.exists():
         begun_with, done, commits, *states = torch.load(checkpoint, settings.device)
         if begun_with != asdict(settings):
@@ -88,21 +106,28 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
         for part, state in zip((network, *optimisers), states, strict=True):
             part.load_state_dict(state)
 
-    validation = batches.validation()
-    for step, batch in enumerate(batches.after(done, workers), done + 1):
+    def learn(batch: Batch) -> None:
         network.train().zero_grad()
         torch.stack(list(_losses(recipe, network, batch, settings).values())).sum().backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1)
-        for optimiser, factor in zip(optimisers, (1, 2), strict=True):
-            optimiser.param_groups[0]["lr"] = factor * _rate(step, settings.steps)
+        for optimiser in optimisers:
             optimiser.step()
-        if step % CHECKPOINT_STEPS == 0 or step == settings.steps:
+
+    learn_from = Graphed(learn) if settings.device == "cuda" else learn
+    validation, saved_at = batches.validation(settings.device), time.monotonic()
+    for step, batch in enumerate(batches.after(done, workers, settings.device), done + 1):
+        for optimiser, factor in zip(optimisers, (1, 2), strict=True):
+            optimiser.param_groups[0]["lr"].fill_(factor * _rate(step, settings.steps))
+        learn_from(batch)
+        if step == settings.steps or (step % BLOCK_STEPS == 0 and time.monotonic() - saved_at >= CHECKPOINT_S):
             log.info("%s %d: %s", name, step, _validated(recipe, network, validation, settings))
-            commits = list(dict.fromkeys([*commits, commit]))
+            commits, saved_at = list(dict.fromkeys([*commits, commit])), time.monotonic()
             states = [part.state_dict() for part in (network, *optimisers)]
             torch.save([asdict(settings), step, commits, *states], checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
     losses = _validated(recipe, network, validation, settings)
-    tones, hints, *_ = toned([*map(torch.cat, zip(*batches[0][:_CALIBRATION_BATCHES], strict=True))])
-    export(network, tones, hints, out)
-    return {"commits": commits, **asdict(settings), "batch": recipe.batch, "validation_losses": losses}
+    (views, hints, *_), _ = batches[0]
+    count = _CALIBRATION_PX // views[0, ..., 0].numel()
+    export(network, _toned(views[:count]), hints[:count], out)
+    how = {"commits": commits, **asdict(settings), "batch": recipe.batch, "reuse": recipe.reuse}
+    return how | {"validation_losses": losses}

@@ -24,8 +24,10 @@ _DISGUISED_SHARE = 0.2
 """Those with many beads of the table's own colour, white included."""
 _YELLOW_ON_WOOD_SHARE = 0.1
 """Those of wood with more small yellow pyramids, which nearly vanish on it."""
-_BEHIND_SHARE = 0.2
-"""Of pyramids, those that are put just behind another, as the camera sees them."""
+_IN_LINE_SHARE = 0.5
+"""Of things put beside another, those in front of it or behind it, so that one hides the other."""
+_OWN_COLOUR_SHARE = 0.35
+"""Of things put beside another, those that seek one of their own colour, from which they are hardest to tell."""
 
 Label = dict[str, Any]
 
@@ -92,8 +94,22 @@ def _choose(rng: Generator, series: Series) -> list[Thing]:
     return [make(rng) for make, mean in series.means.items() for _ in range(rng.poisson(mean * crowd))]
 
 
+def _beside(rng: Generator, thing: Thing, heading: float, labels: list[Label], taken: list[shapely.Polygon]) -> Floats:
+    """A place where a thing touches an earlier one, or nearly does."""
+    alike = [n for n, label in enumerate(labels) if label.get("colour") == thing.label.get("colour")]
+    pool = alike if alike and rng.random() < _OWN_COLOUR_SHARE else range(len(labels))[-rng.choice([8, 100]) :]
+    other = pool[rng.integers(len(pool))]
+    in_line = rng.choice([-0.5, 0.5]) * np.pi + rng.normal(0, 0.35)
+    bearing = in_line if rng.random() < _IN_LINE_SHARE else rng.uniform(0, 2 * np.pi)
+    way, start = np.array([np.cos(bearing), np.sin(bearing)]), np.array([labels[other]["x"], labels[other]["y"]])
+    own, reach = affinity.rotate(thing.outline, heading, (0, 0)), 3.0
+    for _ in range(3):
+        reach -= 0.998 * taken[other].distance(affinity.translate(own, *start + reach * way))
+    return start + (reach + 0.002 + 0.5 * rng.random() ** 4) * way
+
+
 def _lay_out(rng: Generator, series: Series, chosen: list[Thing], camera: Camera) -> tuple[list[Part], list[Label]]:
-    """Scatter things in view, with many beads pushed up against a neighbour and some pyramids partly hidden."""
+    """Scatter things in view, with many pushed up against a neighbour."""
     parts: list[Part] = []
     labels: list[Label] = []
     taken: list[shapely.Polygon] = []
@@ -101,14 +117,8 @@ def _lay_out(rng: Generator, series: Series, chosen: list[Thing], camera: Camera
     for thing in chosen:
         for _ in range(12):
             place, heading = camera.locate(rng.uniform(24, series.side_px - 24, 2), 0.3), rng.uniform(0, 360)
-            if labels and thing.label["kind"] == "bead" and rng.random() < clumping:
-                other, bearing = labels[-rng.integers(1, min(len(labels), 8) + 1)], rng.uniform(0, 2 * np.pi)
-                reach = (other.get("diameter", rng.uniform(0.6, 1.2)) + float(thing.label["diameter"])) / 2 + 0.002
-                place = np.array([other["x"] + reach * np.cos(bearing), other["y"] + reach * np.sin(bearing)])
-            pyramids = [label for label in labels if label["kind"] == "pyramid"]
-            if pyramids and thing.label["kind"] == "pyramid" and rng.random() < _BEHIND_SHARE:
-                other = pyramids[rng.integers(len(pyramids))]
-                place = np.array([other["x"] + rng.normal(0, 0.3), other["y"] + rng.uniform(0.7, 1.4)])
+            if labels and rng.random() < clumping * (0.4 if thing.label["kind"] == "clutter" else 1):
+                place = _beside(rng, thing, heading, labels, taken)
             x, y = place.tolist()
             outline = affinity.translate(affinity.rotate(thing.outline, heading, (0, 0)), x, y)
             if max(abs(x), abs(y)) < series.table_in / 2 - 1 and not shapely.intersects(outline, taken).any():

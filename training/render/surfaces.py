@@ -106,8 +106,23 @@ def _dappled(rng: Generator, side: int) -> Floats:
     return _plain(rng, side) * (1 - mix) + any_colour(rng) * mix
 
 
+def _patterned(rng: Generator, side: int) -> Floats:
+    """Flowered and paisley cloths: shapes of several colours and every size, one over another."""
+    top, inks = _plain(rng, side), [any_colour(rng).tolist() for _ in range(rng.integers(2, 6))]
+    printed, smallest = top.copy(), rng.uniform(3, 14)
+    for x, y in rng.uniform(0, side, (rng.integers(20, 300), 2)).tolist():
+        reach, turns = min(smallest / rng.random() ** 0.6, side), np.linspace(0, 2 * np.pi, rng.choice([4, 5, 40, 40]))
+        petals = 1 + rng.uniform(0.15, 0.6) * np.sin(turns * rng.integers(2, 8))
+        outline = complex(x, y) + reach * petals * np.exp(1j * (turns + rng.uniform(0, 2 * np.pi)))
+        cv2.fillPoly(printed, [np.c_[outline.real, outline.imag].astype(np.int32)], inks[rng.integers(len(inks))])
+    weave = 1 + noise(rng, side, rng.uniform(1.2, 4))[..., None] * rng.uniform(0, 0.15)
+    return (top + (cv2.GaussianBlur(printed, (0, 0), rng.uniform(0.5, 1.5)) - top) * rng.uniform(0.3, 1)) * np.abs(
+        weave
+    )
+
+
 _KINDS = [_plain] * 6 + [wood] * 7 + [_stone] * 4 + [_woven] * 2
-_BUSY_KINDS = [_checked] + [_shaggy] * 4 + [_striped] * 2 + [_dappled] * 2
+_BUSY_KINDS = [_checked] * 2 + [_shaggy] * 4 + [_striped] * 2 + [_dappled] * 2 + [_patterned] * 2
 
 
 def turned(rng: Generator, surface: Floats) -> Floats:
