@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from tablecam_calibration.camera import Floats
-from training.render.surfaces import noise
+from training.render.surfaces import noise, write_on
 
 SIDE = 96
 EACH = 120
@@ -42,7 +42,7 @@ def _relief(rng: Generator, _: int, mask: Floats) -> None:
     letters = (np.abs(reach - rng.uniform(0.68, 0.8)) < rng.uniform(0.04, 0.1)) & (noise(rng, SIDE, 40) > -0.6)
     mask += letters & (noise(rng, SIDE, rng.uniform(2.5, 5)) > 0)
     if rng.random() < 0.4:
-        cv2.putText(mask, str(rng.choice([1, 2, 5, 10, 25, 50])), (28, 62), int(rng.integers(5)), 1.2, (1,), 4)
+        write_on(mask, str(rng.choice([1, 2, 5, 10, 25, 50])), (28, 62), int(rng.integers(5)), 1.2, 4)
     _spot(mask, 0, rng.uniform(0.88, 0.97), int(rng.integers(2, 6)))
 
 

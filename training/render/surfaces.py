@@ -32,6 +32,11 @@ def noise(rng: Generator, side: int, across: float, along: float | None = None) 
     return cv2.resize(cells, (side, side), interpolation=cv2.INTER_CUBIC)
 
 
+def write_on(mask: Floats, text: str, place: tuple[int, int], font: int, scale: float, width: int) -> None:
+    """Set a mask to 1 under some text. OpenCV 5 writes only on bytes."""
+    mask[cv2.putText(np.zeros(mask.shape, np.uint8), text, place, font, scale, (255,), width) > 127] = 1
+
+
 def tinted(rng: Generator, colour: Floats, shade: Floats) -> Floats:
     shade = shade.astype(np.float32)
     powers = rng.uniform(0.75, 1.25, 3).tolist()

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from tablecam_calibration.camera import Floats
 from training.render.scene import Top
-from training.render.surfaces import any_colour, linear, material, noise, turned
+from training.render.surfaces import any_colour, linear, material, noise, turned, write_on
 
 SIDE = 384
 Surfaces = Callable[[Generator, int], Floats]
@@ -32,7 +32,7 @@ def _print_on(rng: Generator, top: Floats) -> None:
         if kind == 0:
             cv2.circle(mask, (x, y), reach, (1,), width)
         elif kind == 1:
-            cv2.putText(mask, str(rng.integers(999)), (x, y), int(rng.integers(8)), rng.uniform(0.3, 1.2), (1,), width)
+            write_on(mask, str(rng.integers(999)), (x, y), int(rng.integers(8)), rng.uniform(0.3, 1.2), width)
         elif kind == 2:
             cv2.fillPoly(mask, [shape], (rng.uniform(0.3, 1),))
         elif kind == 3:
