@@ -1,6 +1,6 @@
 """What the camera saw, with its doubts, and the JSON file that holds it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from os import PathLike
 from pathlib import Path
 
@@ -27,6 +27,11 @@ class Doubt(Value):
     @property
     def centre(self) -> Point:
         return (self.x, self.y)
+
+
+def questions(pieces: Iterable[Piece], doubts: Iterable[Doubt]) -> list[Point]:
+    """The places that a player would be asked about: the doubts, and the pieces that are not sure."""
+    return [doubt.centre for doubt in doubts] + [piece.centre for piece in pieces if not piece.sure]
 
 
 class Covered(Value):

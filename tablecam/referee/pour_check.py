@@ -8,7 +8,7 @@ from tablecam.game.telling import counted
 from tablecam.game.terms import VOTERS_EACH
 from tablecam.landscape import centres_in
 from tablecam.pieces import Point
-from tablecam.reading import Reading
+from tablecam.reading import Reading, questions
 
 _MOST_CLUMPS = 3
 
@@ -30,7 +30,7 @@ def _clumps(reading: Reading) -> list[Point]:
 def check_pour(reading: Reading, players: int) -> PourCheck:
     """Such as `78 of 80 voters; check these 2 clumps.`"""
     found, wanted = len(reading.beads), VOTERS_EACH * players
-    spots = [doubt.centre for doubt in reading.doubts] + [p.centre for p in reading.pieces if not p.sure]
+    spots = questions(reading.pieces, reading.doubts)
     clumps = _clumps(reading)[: min(max(abs(wanted - found) - len(spots), 0), _MOST_CLUMPS)]
     what, spots = "spot" if spots else "clump", spots + clumps
     words = f"{found} of {wanted} voters"

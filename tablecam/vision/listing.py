@@ -9,7 +9,7 @@ import numpy as np
 
 from tablecam.landscape import Bead, Landscape, Pyramid
 from tablecam.pieces import Colour
-from tablecam.reading import Covered, Doubt
+from tablecam.reading import Covered, Doubt, questions
 from tablecam.vision.bead_size import BeadSize
 from tablecam.vision.colours import glaring, judge_colours
 from tablecam.vision.coverage import doubted_under, in_plain_view
@@ -43,8 +43,7 @@ class Listing:
     def is_indistinct(self) -> bool:
         """So many are in question that the picture itself must be at fault."""
         pieces = (*self.beads, *self.pyramids)
-        questions = len(self.doubts) + sum(not piece.sure for piece in pieces)
-        return questions > max(_MOST_QUESTIONS_SHARE * len(pieces), _MOST_QUESTIONS)
+        return len(questions(pieces, self.doubts)) > max(_MOST_QUESTIONS_SHARE * len(pieces), _MOST_QUESTIONS)
 
     def all_unsure(self) -> "Listing":
         beads = tuple(bead.model_copy(update={"sure": False}) for bead in self.beads)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from tablecam.landscape import Either
 from tablecam.pieces import Point
+from tablecam.reading import questions
 from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import Scan
 from tablecam.watching.background import Background
@@ -94,7 +95,7 @@ class Feed:
         tracker = self.model.tracker
         undecided = [track.anchor.centre for track in tracker.disputed if track.undecided]
         if self.spare_looks and not tracker.disputed:
-            self.spare_looks, undecided = self.spare_looks - 1, tracker.questions
+            self.spare_looks, undecided = self.spare_looks - 1, questions(tracker.pieces, tracker.open_doubts)
         undecided += [piece.centre for piece in tracker.expected if not self.monitor.is_crowded(piece)]
         if look := self.monitor.look(undecided, self.model.measured):
             self._take_in(look)

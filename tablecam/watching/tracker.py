@@ -4,9 +4,9 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
 from tablecam.landscape import Bead, Change, Either, Pyramid
-from tablecam.pieces import Point
 from tablecam.reading import Doubt
 from tablecam.watching.background import Difference
 from tablecam.watching.matching import near, partners, same_name
@@ -204,22 +204,18 @@ class Tracker:
         self.expected += self._departed
         self.tracks, self.doubts = [each for each in self.tracks if each.piece and each.piece.id in kept], {}
 
-    def carry(self, move: Callable[[Either], Either]) -> None:
-        """Put every piece where a better outline of the table has it."""
+    def carry(self, move: Callable[[Any], Any]) -> None:
+        """Put every piece and doubt where a better outline of the table has it."""
         for track in self.tracks:
             track.piece, track.anchor = track.piece and move(track.piece), move(track.anchor)
             track.dissent = [replace(seen, piece=seen.piece and move(seen.piece)) for seen in track.dissent]
         self.expected = [*map(move, self.expected)]
+        self.doubts = {move(doubt): votes for doubt, votes in self.doubts.items()}
 
     @property
     def open_doubts(self) -> tuple[Doubt, ...]:
         pieces, expected = self.pieces, (Doubt(x=piece.x, y=piece.y) for piece in self.expected)
         return tuple(doubt for doubt in (*self.doubts, *expected) if not near(doubt, pieces))
-
-    @property
-    def questions(self) -> list[Point]:
-        """The places of the doubts, and of the pieces that are not sure."""
-        return [thing.centre for thing in (*self.open_doubts, *(p for p in self.pieces if not p.sure))]
 
     def _new_id(self, piece: Either) -> str:
         """One that no piece has had."""

@@ -75,6 +75,12 @@ def test_a_covered_spot_keeps_its_doubt():
     assert tracker.open_doubts == ()
 
 
+def test_a_doubt_moves_with_the_pieces_to_a_better_outline():
+    show(tracker := Tracker(), [bead(9)], doubts=[Doubt(x=5, y=5)], is_new=lambda _: True)
+    tracker.carry(lambda thing: thing.model_copy(update={"x": thing.x + 1}))
+    assert (places(tracker), tracker.open_doubts) == ({"1": 10}, (Doubt(x=6, y=5),))
+
+
 @pytest.mark.parametrize(
     ("raised", "difference", "looks_to_clear"),
     [(1, Difference.NONE, 1), (2, Difference.NONE, 2), (9, Difference.NONE, 4), (9, Difference.AMBIGUOUS, 1)],
