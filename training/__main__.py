@@ -41,6 +41,7 @@ class _Run:
     games: int
     samples: int
     steps: int | None
+    batch: int | None
     seed: int
     device: str
     float32: bool
@@ -59,7 +60,7 @@ class _Run:
     def make_network(self, name: str) -> None:
         recipe, path = RECIPES[name], self.out / f"{name}.onnx"
         bfloat16 = not self.float32 and (self.device == "cuda" or has_kernels())
-        settings = Settings(self.seed, self.steps or recipe.steps, self.device, bfloat16)
+        settings = Settings(self.seed, self.steps or recipe.steps, self.batch or recipe.batch, self.device, bfloat16)
         if isinstance(recipe.source, FromPatches):
             settings = replace(settings, patches=self.patches, samples=self.samples)
             groups = [range(self.patches)[n : n + PATCHES_AT_ONCE] for n in range(0, self.patches, PATCHES_AT_ONCE)]
@@ -83,6 +84,7 @@ class _Run:
 @click.option("--games", default=96, type=click.IntRange(1), help="How many games to fit the presence weights to.")
 @click.option("--samples", default=4, type=click.IntRange(2), help="Sight lines for each pixel of a render.")
 @click.option("--steps", type=click.IntRange(1), help="How many batches each network learns from, if not its recipe's.")
+@click.option("--batch", type=click.IntRange(2), help="How many examples make a batch, if not the recipe's number.")
 @click.option("--seed", default=0, help="Decides the first weights and every batch.")
 @click.option(
     "--device",

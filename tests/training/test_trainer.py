@@ -8,7 +8,7 @@ torch = pytest.importorskip("torch")
 from training.learn import batches, trainer  # noqa: E402
 from training.learn.recipes import Recipe  # noqa: E402
 
-SETTINGS = trainer.Settings(seed=1, steps=50, device="cpu", bfloat16=False)
+SETTINGS = trainer.Settings(seed=1, steps=50, batch=2, device="cpu", bfloat16=False)
 
 
 class Tiny(torch.nn.Module):
