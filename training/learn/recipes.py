@@ -17,7 +17,7 @@ from training.learn.models import CloseUp, Finder, Segmenter
 from training.learn.occlusion_examples import occlusion_examples
 from training.render.patches import GENERAL, TRAYS, Patch, Series
 
-_BEAD_PX = (48, 48)
+_BEAD_PX = (40, 40)
 _PYRAMID_PX = (64, 48)
 
 Example = tuple[Floats, ...]
