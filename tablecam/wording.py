@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from tablecam.game.telling import counted
+from tablecam.grammar import counted
 from tablecam.landscape import Pyramid
 from tablecam.lengths import figure, length
 from tablecam.pieces import POLITICIANS, Colour

@@ -13,8 +13,9 @@ from tablecam.bulletin.race import (
     sole_winner,
 )
 from tablecam.game.state import Game
-from tablecam.game.telling import counted, listed, outcome
+from tablecam.game.telling import outcome
 from tablecam.game.terms import VOTERS_TO_WIN, Ending
+from tablecam.grammar import counted, listed
 
 _COMEBACK = 5
 _SURGE = 6

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from tablecam.bulletin.chronicle import Turn
 from tablecam.game import events
-from tablecam.game.telling import counted
 from tablecam.game.terms import HouseRules
+from tablecam.grammar import counted
 from tablecam.lengths import short_length
 from tablecam_calibration.pale import Shape
 

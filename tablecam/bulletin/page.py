@@ -17,8 +17,8 @@ from tablecam.bulletin.photos import shots
 from tablecam.bulletin.race import ranked
 from tablecam.bulletin.replay import LAYERS, outline, spans
 from tablecam.bulletin.turning_points import turning_points
-from tablecam.game import telling
 from tablecam.game.terms import VOTERS_TO_WIN
+from tablecam.grammar import sentence, signed
 from tablecam.lengths import figure
 from tablecam.overlay import DARK, INKS
 from tablecam.record import dates
@@ -26,7 +26,7 @@ from tablecam.record.store import Store
 
 
 def _signed(number: int) -> str:
-    return telling.signed(number).replace("-", "\N{MINUS SIGN}")
+    return signed(number).replace("-", "\N{MINUS SIGN}")
 
 
 def _digest(source: str) -> str:
@@ -43,7 +43,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     templates.filters |= {"signed": _signed, "digest": _digest, "ranked": ranked}
-    templates.filters |= {"inches": figure, "sentence": telling.sentence}
+    templates.filters |= {"inches": figure, "sentence": sentence}
     templates.globals |= {"turn_numbered": turn_numbered, "to_win": VOTERS_TO_WIN, "layers": LAYERS}
     templates.globals["style"] = templates.get_template("bulletin.css").render(inks=INKS, dark=DARK)
     templates.globals["script"] = templates.get_template("replay.js").render()

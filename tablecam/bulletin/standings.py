@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from tablecam.bulletin.spreadsheet import Cell, Table, as_csv
 from tablecam.bulletin.tally import Player, Tally
-from tablecam.game.telling import listed
+from tablecam.grammar import listed
 from tablecam.pieces import POLITICIANS
 from tablecam.record.store import Store
 

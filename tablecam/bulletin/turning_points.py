@@ -8,8 +8,8 @@ from tablecam.bulletin.chronicle import Turn
 from tablecam.bulletin.race import WITHIN_REACH, ahead_since, furthest_behind, leader, nearest_rival, sole_winner
 from tablecam.game import events
 from tablecam.game.state import Game
-from tablecam.game.telling import counted, listed
 from tablecam.game.terms import VOTERS_TO_WIN, Ending
+from tablecam.grammar import counted, listed
 
 MOST_POINTS = 6
 _NOTABLE_VOTERS = 3

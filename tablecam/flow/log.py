@@ -7,8 +7,9 @@ from tablecam.flow.blocks import Text
 from tablecam.game import events
 from tablecam.game.history import History
 from tablecam.game.state import Game
-from tablecam.game.telling import listed, tell
+from tablecam.game.telling import tell
 from tablecam.game.terms import Vote
+from tablecam.grammar import listed
 
 _MOST_LATEST = 4
 ENTRIES_A_PAGE = 25

@@ -4,8 +4,8 @@ from tablecam.flow.blocks import Blocks, caution
 from tablecam.flow.view import Score, SeatScore
 from tablecam.flow.wording import percent
 from tablecam.game.state import Game, Step
-from tablecam.game.telling import counted, listed
 from tablecam.game.terms import VOTERS_TO_WIN, Seat
+from tablecam.grammar import counted, listed
 from tablecam.pieces import Colour
 from tablecam.rules.choices import Choices
 

@@ -14,8 +14,8 @@ from tablecam.flow.view import Sheet
 from tablecam.flow.viewers import Viewer
 from tablecam.flow.wording import BULLETIN, CANCEL, ruling_link
 from tablecam.game import acts as game_acts
-from tablecam.game.telling import listed, sentence
 from tablecam.game.terms import LONGEST_NAME, LONGEST_NOTE, Seat
+from tablecam.grammar import listed, sentence
 from tablecam.pieces import Colour
 
 

@@ -13,8 +13,8 @@ from tablecam.flow.situation import Situation, for_a_ruler
 from tablecam.flow.viewers import Viewer
 from tablecam.game.dice import poll_die
 from tablecam.game.state import Game, Step
-from tablecam.game.telling import sentence
 from tablecam.game.terms import Vote
+from tablecam.grammar import sentence
 from tablecam.pieces import Colour
 from tablecam.referee.referee import Referee
 

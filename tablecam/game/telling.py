@@ -5,21 +5,14 @@ from collections.abc import Iterable, Sequence
 from tablecam.game import acts, events
 from tablecam.game.state import Game
 from tablecam.game.terms import SPIN_DEG, Call, Ending, Purpose, RulerCall, Seat, TouchCall
+from tablecam.grammar import counted, listed, sentence, signed
 from tablecam.landscape import Bead, Pyramid, turn_between
 from tablecam.lengths import short_length
 from tablecam.pieces import Colour
 
 
-def counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'' if count == 1 else 's'}"
-
-
 def named(piece: Bead | Pyramid) -> str:
     return f"voter {piece.id}" if isinstance(piece, Bead) else piece.id
-
-
-def signed(number: int) -> str:
-    return f"{number:+}" if number else "0"
 
 
 def angle(turn_deg: float) -> str:
@@ -27,20 +20,9 @@ def angle(turn_deg: float) -> str:
     return f"{abs(turn_deg):.0f}\N{DEGREE SIGN} {'counter-clockwise' if turn_deg > 0 else 'clockwise'}"
 
 
-def listed(words: Iterable[str]) -> str:
-    *others, last = [*words] or [""]
-    return f"{', '.join(others)} and {last}" if others else last
-
-
 def voters_named(ids: Iterable[str]) -> str:
     distinct = list(dict.fromkeys(ids))
     return f"{'voter' if len(distinct) == 1 else 'voters'} {listed(distinct)}"
-
-
-def sentence(clause: object) -> str:
-    """Some words or an error's message, with a capital and a full stop."""
-    words = str(clause)
-    return words[:1].upper() + words[1:] + ("" if words.endswith((".", "?", "!")) else ".")
 
 
 def outcome(result: events.Ended | None, seats: Sequence[Seat], round: int) -> str:

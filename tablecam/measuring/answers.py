@@ -9,7 +9,8 @@ from tablecam import marks, wording
 from tablecam.flow.blocks import Ballot, Blocks, Text, caution
 from tablecam.flow.corrections import additions, fixes
 from tablecam.flow.prompts.polling import facts
-from tablecam.game.telling import counted, listed, named
+from tablecam.game.telling import named
+from tablecam.grammar import counted, listed
 from tablecam.landscape import Either, error_between
 from tablecam.lengths import length
 from tablecam.overlay import INKS, QUERY, WHITE, Label, Shape, Stroke, halfway

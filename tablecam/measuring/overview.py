@@ -8,7 +8,7 @@ from tablecam import marks
 from tablecam.drawing.covered import covered_areas
 from tablecam.flow.blocks import Blocks, Text, caution
 from tablecam.flow.corrections import doubts
-from tablecam.game.telling import counted
+from tablecam.grammar import counted
 from tablecam.landscape import Change
 from tablecam.measuring.answers import Answer, Campaign, camps_unseen
 from tablecam.overlay import Shape, pale

@@ -8,7 +8,7 @@ from tablecam.game.events import Entry, Event
 from tablecam.game.folding import apply
 from tablecam.game.history import History
 from tablecam.game.state import Game, Step
-from tablecam.game.telling import listed
+from tablecam.grammar import listed
 from tablecam.landscape import Landscape
 from tablecam.pieces import Colour
 from tablecam.record.consistency import agrees

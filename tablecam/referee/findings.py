@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from tablecam.errors import Refusal
 from tablecam.game import acts
 from tablecam.game.state import Game
-from tablecam.game.telling import angle, named, sentence
+from tablecam.game.telling import angle, named
+from tablecam.grammar import sentence
 from tablecam.landscape import Bead, Change, Landscape, Pyramid, turn_between
 from tablecam.referee.differences import OUT_OF_PLACE_IN, Pair
 from tablecam.referee.guidance import Phrase, about, whereabouts

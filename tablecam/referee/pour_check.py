@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import shapely
 
-from tablecam.game.telling import counted
 from tablecam.game.terms import VOTERS_EACH
+from tablecam.grammar import counted
 from tablecam.landscape import centres_in
 from tablecam.pieces import Point
 from tablecam.reading import Reading, questions

@@ -2,7 +2,8 @@
 
 import shapely
 
-from tablecam.game.telling import listed, sentence, voters_named
+from tablecam.game.telling import voters_named
+from tablecam.grammar import listed, sentence
 from tablecam.pieces import DIE_SIDES, POLITICIANS, Size
 from tablecam.reading import Reading
 from tablecam.rules import room

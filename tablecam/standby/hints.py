@@ -6,8 +6,9 @@ import numpy as np
 
 from tablecam.game import acts
 from tablecam.game.state import Game, Step
-from tablecam.game.telling import counted, listed, offer
+from tablecam.game.telling import offer
 from tablecam.game.terms import Level, Purpose, Vote
+from tablecam.grammar import counted, listed
 from tablecam.landscape import Change, Pyramid
 from tablecam.pieces import Colour
 from tablecam.rules import stances, toppling

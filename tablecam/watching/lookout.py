@@ -13,7 +13,7 @@ from functools import partial
 from os import PathLike
 
 from tablecam.errors import TablecamError
-from tablecam.game.telling import sentence
+from tablecam.grammar import sentence
 from tablecam.vision.photo import Photo
 from tablecam.watching import camera_permission, sources, timing
 from tablecam.watching.inbox import Inbox, Job

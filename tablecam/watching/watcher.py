@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from tablecam.errors import TablecamError
-from tablecam.game.telling import sentence
+from tablecam.grammar import sentence
 from tablecam.landscape import Change, Either, Landscape
 from tablecam.pieces import Point
 from tablecam.reading import Reading

@@ -59,7 +59,7 @@ def _model() -> str:
 
 
 def _store() -> str:
-    from tablecam.game.telling import counted
+    from tablecam.grammar import counted
 
     store = tablecam.Store()
     store.check()

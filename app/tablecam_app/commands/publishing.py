@@ -112,7 +112,7 @@ def list_deals(game: str | None) -> None:
     """List the deals of a game, by default the latest."""
     from tablecam.bulletin.chronicle import chronicle
     from tablecam.bulletin.deals import deals, parties
-    from tablecam.game.telling import listed
+    from tablecam.grammar import listed
 
     referee = tablecam.Referee.resume(tablecam.Store(), game)
     history, lines = referee.history, []

@@ -12,7 +12,7 @@ from pydantic_core import to_json
 from tablecam.bulletin.page import bulletin
 from tablecam.errors import TablecamError
 from tablecam.flow.acts import Malformed, NotTheirs, Request, Stale
-from tablecam.game.telling import sentence
+from tablecam.grammar import sentence
 from tablecam.record.store import Store
 from tablecam.validation import checked
 from tablecam_app.web import guards, limits

@@ -8,7 +8,7 @@ from kivy.metrics import dp
 
 from tablecam.errors import TablecamError
 from tablecam.flow.practice import is_practice
-from tablecam.game.telling import sentence
+from tablecam.grammar import sentence
 from tablecam.overlay import INKS
 from tablecam.pieces import POLITICIANS
 from tablecam.record.summary import Summary

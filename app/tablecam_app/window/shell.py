@@ -15,7 +15,7 @@ from kivy.uix.widget import Widget
 
 from tablecam.errors import Refusal, TablecamError
 from tablecam.flow.rulings import rulings
-from tablecam.game.telling import sentence
+from tablecam.grammar import sentence
 from tablecam.record.store import Store
 from tablecam_app.window.camera_feed import CameraFeed
 from tablecam_app.window.kit import theme

@@ -10,7 +10,7 @@ from tablecam.flow.prompts.prompt import Ambiguous, Prompt
 from tablecam.flow.wording import percent
 from tablecam.game import acts
 from tablecam.game.state import Step
-from tablecam.game.telling import counted
+from tablecam.grammar import counted
 from tablecam.landscape import Bead, Either
 from tablecam.overlay import INKS, Shape
 from tablecam.pieces import DIE_SIDES

@@ -13,8 +13,8 @@ from tablecam.flow.view import Handle
 from tablecam.flow.viewers import Viewer
 from tablecam.flow.wording import ruling_link
 from tablecam.game import acts
-from tablecam.game.telling import counted, signed
 from tablecam.game.terms import SPIN_DEG, Call
+from tablecam.grammar import counted, signed
 from tablecam.landscape import Either, Landscape, Pyramid
 from tablecam.overlay import Shape
 from tablecam.rules import room, toppling

@@ -10,7 +10,8 @@ from tablecam.flow.real_table import RealTable
 from tablecam.flow.view import Loupe
 from tablecam.flow.viewers import Role
 from tablecam.game.state import Step
-from tablecam.game.telling import counted, listed, named
+from tablecam.game.telling import named
+from tablecam.grammar import counted, listed
 from tablecam.overlay import QUERY, Shape
 from tablecam.referee.chores import Chore
 from tablecam.watching.sight import MESSAGES, Sight, View

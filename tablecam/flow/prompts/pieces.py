@@ -15,8 +15,9 @@ from tablecam.flow.viewers import Viewer
 from tablecam.flow.wording import CANCEL, percent, ruling_link, show_ruling
 from tablecam.game import acts
 from tablecam.game.state import Step
-from tablecam.game.telling import counted, named, sentence, verb
+from tablecam.game.telling import named, verb
 from tablecam.game.terms import Purpose, Reach, Vote
+from tablecam.grammar import counted, sentence
 from tablecam.landscape import Change, Either, Pyramid
 from tablecam.lengths import length
 from tablecam.overlay import Shape

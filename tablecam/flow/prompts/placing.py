@@ -12,7 +12,7 @@ from tablecam.flow.prompts.prompt import Prompt
 from tablecam.flow.view import Handle
 from tablecam.flow.wording import CANCEL, ruling_link
 from tablecam.game.acts import TakeStance
-from tablecam.game.telling import counted, sentence
+from tablecam.grammar import counted, sentence
 from tablecam.landscape import Change
 from tablecam.overlay import INKS, QUERY, Shape, ring
 from tablecam.pieces import Point, Size

@@ -14,8 +14,9 @@ from tablecam.flow.view import CloseUp
 from tablecam.flow.viewers import Viewer
 from tablecam.game import acts
 from tablecam.game.state import OpenPoll
-from tablecam.game.telling import counted, listed, sentence, signed, verb
+from tablecam.game.telling import verb
 from tablecam.game.terms import Purpose, Reach, Vote
+from tablecam.grammar import counted, listed, sentence, signed
 from tablecam.landscape import Either
 from tablecam.lengths import length
 from tablecam.overlay import Shape

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from tablecam.game.telling import sentence
+from tablecam.grammar import sentence
 from tablecam.landscape import Change
 from tablecam.measuring.overview import corrected
 from tablecam.pieces import Point

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tablecam.game.telling import counted
+from tablecam.grammar import counted
 from tablecam.measuring.overview import likely_size
 from tablecam.reading import Reading
 from tablecam.setup.mirror import mirror_question

@@ -3,8 +3,8 @@
 from functools import partial
 
 from tablecam.errors import Refusal, TablecamError
-from tablecam.game.telling import sentence
 from tablecam.game.terms import LONGEST_NAME, HouseRules, Level, Seat
+from tablecam.grammar import sentence
 from tablecam.setup.seating import SeatDraft, Seating
 from tablecam_app.window.invite import open_invite
 from tablecam_app.window.kit.controls import Action, Button, Field, Square

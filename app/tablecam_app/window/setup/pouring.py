@@ -8,8 +8,8 @@ from tablecam.drawing.covered import covered_areas
 from tablecam.flow.acts import Act, ShowPiece
 from tablecam.flow.corrections import additions, doubts, fixes
 from tablecam.game.acts import Correct
-from tablecam.game.telling import counted
 from tablecam.game.terms import VOTERS_EACH
+from tablecam.grammar import counted
 from tablecam.landscape import Bead, Change, Landscape, Pyramid
 from tablecam.measuring.answers import piece_title
 from tablecam.overlay import QUERY, pale, ring

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from tablecam.game.telling import sentence
+from tablecam.grammar import sentence
 from tablecam.setup.sizes import SIZE_HINT, size_if_any, with_shape
 from tablecam_app.window.kit.controls import Action, Button, Field
 from tablecam_app.window.kit.parts import Caution, Row, Words

@@ -5,7 +5,7 @@ from functools import partial
 
 from kivy.metrics import dp
 
-from tablecam.game.telling import sentence
+from tablecam.grammar import sentence
 from tablecam.setup.sizes import size_if_any
 from tablecam.watching import cameras, sources
 from tablecam_app.window.camera_status import camera_status
