@@ -1,3 +1,4 @@
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ torch = pytest.importorskip("torch")
 from training.learn import batches, trainer  # noqa: E402
 from training.learn.recipes import Recipe  # noqa: E402
 
-SETTINGS = trainer.Settings(seed=1, steps=50, batch=2, device="cpu", bfloat16=False)
+SETTINGS = trainer.Settings(seed=1, steps=50, batch=2, reuse=2, device="cpu", bfloat16=False)
 
 
 class Tiny(torch.nn.Module):
@@ -23,7 +24,7 @@ class Tiny(torch.nn.Module):
 @pytest.fixture
 def run(monkeypatch, tmp_path):
     """Trains a tiny network in a named folder, perhaps stopping at some step, and gives its weights and entry."""
-    monkeypatch.setattr(batches, "BUFFER_BLOCKS", 2)
+    monkeypatch.setattr(batches, "REPLAY_GAP_BLOCKS", 2)
     monkeypatch.setattr(trainer, "CHECKPOINT_S", 0)
     exported = []
     monkeypatch.setattr(trainer, "export", lambda network, *_: exported.append(network.conv.weight))
@@ -37,7 +38,7 @@ def run(monkeypatch, tmp_path):
                 raise KeyboardInterrupt
             return {"miss": (said - wanted).square().mean()}
 
-        recipe = Recipe(Tiny, lambda rng, _: [tuple(rng.random((3, 2, 4, 4), np.float32))], losses, 2, 50, reuse=2)
+        recipe = Recipe(Tiny, lambda rng, _: [tuple(rng.random((3, 2, 4, 4), np.float32))], losses, 2, 50)
         monkeypatch.setitem(trainer.RECIPES, "tiny", recipe)
         (tmp_path / folder).mkdir(exist_ok=True)
         entry = trainer.train("tiny", settings, commit, tmp_path / folder, tmp_path / "tiny.onnx", workers=0)
@@ -54,6 +55,15 @@ def test_a_stopped_run_ends_with_the_same_weights_and_names_both_commits(run):
     assert torch.equal(whole, resumed)
     assert entry["commits"] == ["first", "second"]
     assert not torch.equal(whole, run("other", "first", replace(SETTINGS, seed=2))[0])
+
+
+@pytest.mark.parametrize("reuse", [1, 4])
+def test_each_example_is_in_as_many_batches_as_its_reuse(reuse, monkeypatch):
+    monkeypatch.setattr(batches, "REPLAY_GAP_BLOCKS", 2)
+    source = batches.Batches(lambda rng, _: [(rng.random(1),)], size=4, reuse=reuse, seed=0, steps=200)
+    seen = Counter(value for (part,) in source.after(0, 0, "cpu") for value in part.ravel().tolist())
+    (middle,), _ = source[10]
+    assert {seen[value] for value in middle.ravel().tolist()} == {reuse}
 
 
 def test_a_checkpoint_is_not_taken_up_with_other_settings(run):

@@ -1,7 +1,7 @@
 """Batches that depend only on the seed and the step, however many workers make them and wherever a run was stopped.
 
-A GPU learns from examples faster than they can be made. So they are made in blocks, and each batch is picked from a
-replay buffer of the latest blocks.
+Examples are made in blocks. A GPU learns from them faster than they can be made, so it keeps them in a replay buffer
+and learns from each block several times.
 """
 
 import math
@@ -22,7 +22,8 @@ from training.render.patches import HELD_OUT_EVERY, Patch
 
 BLOCK_STEPS = 10
 """A block of new examples comes once in this many steps."""
-BUFFER_BLOCKS = 100
+REPLAY_GAP_BLOCKS = 25
+"""A block is used again after this many others."""
 
 _VALIDATION_STEPS = 5
 _CUTS = 2
@@ -56,13 +57,17 @@ class Batches:
     draw: Draw
     size: int
     reuse: int
-    """How many batches an example is in, on average."""
+    """How many batches an example is in."""
     seed: int
     steps: int
 
     @property
     def _block_size(self) -> int:
         return math.ceil(min(BLOCK_STEPS, self.steps) * self.size / self.reuse)
+
+    @property
+    def _buffer_blocks(self) -> int:
+        return (self.reuse - 1) * REPLAY_GAP_BLOCKS + 1
 
     def _made(self, rng: Generator, count: int, held_out: bool) -> Batch:
         examples: list[Example] = []
@@ -72,25 +77,29 @@ class Batches:
 
     def __getitem__(self, block: int) -> tuple[Batch, Tensor]:
         """A block's examples, and for each of its steps the places in the buffer that make a batch."""
-        rng, filled = np.random.default_rng([self.seed, block]), min(block + 1, BUFFER_BLOCKS) * self._block_size
-        picks = rng.integers(filled, size=(min(BLOCK_STEPS, self.steps - block * BLOCK_STEPS), self.size))
+        rng, steps = np.random.default_rng([self.seed, block]), min(BLOCK_STEPS, self.steps - block * BLOCK_STEPS)
+        used = block - REPLAY_GAP_BLOCKS * np.arange(self.reuse)
+        # Early on, any block stands in for those from before the first.
+        slots = np.where(used < 0, rng.integers(block + 1, size=self.reuse), used) % self._buffer_blocks
+        places = (slots[:, None] * self._block_size + np.arange(self._block_size)).ravel()
+        picks = rng.choice(places, (steps, self.size), replace=False)
         return self._made(rng, self._block_size, held_out=False), torch.from_numpy(picks)
 
     def after(self, steps_done: int, workers: int, device: str) -> Iterator[Batch]:
         """The rest, from the start of a block. Each comes in the same tensors, as a CUDA graph needs."""
         first, end = (math.ceil(steps / BLOCK_STEPS) for steps in (steps_done, self.steps))
-        blocks = range(max(first - BUFFER_BLOCKS + 1, 0), end) if first < end else range(0)
+        blocks = range(max(first - self._buffer_blocks + 1, 0), end) if first < end else range(0)
         loader = DataLoader(self, batch_size=None, sampler=blocks, num_workers=workers, pin_memory=device == "cuda")
         buffer: Batch = []
         for block, (examples, picks) in zip(blocks, loader, strict=True):
             if not buffer:
                 buffer = [
-                    part.new_empty(min(end, BUFFER_BLOCKS), *part.shape, device=device).flatten(0, 1)
+                    part.new_empty(min(end, self._buffer_blocks), *part.shape, device=device).flatten(0, 1)
                     for part in examples
                 ]
                 batch = [part.new_empty(self.size, *part.shape[1:]) for part in buffer]
             for kept, part in zip(buffer, examples, strict=True):
-                kept.narrow(0, block % BUFFER_BLOCKS * len(part), len(part)).copy_(part, non_blocking=True)
+                kept.narrow(0, block % self._buffer_blocks * len(part), len(part)).copy_(part, non_blocking=True)
             for places in picks.to(device, non_blocking=True) if block >= first else ():
                 yield [torch.index_select(kept, 0, places, out=part) for kept, part in zip(buffer, batch, strict=True)]
 

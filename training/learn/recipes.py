@@ -42,7 +42,7 @@ class Recipe:
     batch: int
     steps: int
     reuse: int = 1
-    """How many batches an example is in, on average."""
+    """How many batches an example is in on a GPU. On a CPU a new example costs little beside the step, so it is 1."""
     mined: bool = False
     """Whether some of its examples are the finder's mistakes."""
 
