@@ -59,11 +59,8 @@ class _Run:
 
     def make_network(self, name: str) -> None:
         recipe, path = RECIPES[name], self.out / f"{name}.onnx"
-        on_gpu = self.device == "cuda"
-        bfloat16, reuse = not self.float32 and (on_gpu or has_kernels()), recipe.reuse if on_gpu else 1
-        settings = Settings(
-            self.seed, self.steps or recipe.steps, self.batch or recipe.batch, reuse, self.device, bfloat16
-        )
+        bfloat16 = not self.float32 and (self.device == "cuda" or has_kernels())
+        settings = Settings(self.seed, self.steps or recipe.steps, self.batch or recipe.batch, self.device, bfloat16)
         if isinstance(recipe.source, FromPatches):
             settings = replace(settings, patches=self.patches, samples=self.samples)
             groups = [range(self.patches)[n : n + PATCHES_AT_ONCE] for n in range(0, self.patches, PATCHES_AT_ONCE)]

@@ -13,7 +13,7 @@ from training.learn.recipes import RECIPES  # noqa: E402
 SHAPES = {
     "occlusion": [(64, 64, 3), (64, 64, 2), (64, 64, 2), (64, 64)],
     "finder": [(32, 32, 3), (4, 4, 2), (16, BeadOutput.WIDTH), (16, 1), (16, PyramidOutput.WIDTH), (16, 2)],
-    "bead": [(40, 40, 3), (4,), (BeadOutput.CLOSE_UP_WIDTH,)],
+    "bead": [(48, 48, 3), (4,), (BeadOutput.CLOSE_UP_WIDTH,)],
     "pyramid": [(48, 64, 3), (4,), (PyramidOutput.CLOSE_UP_WIDTH,)],
 }
 

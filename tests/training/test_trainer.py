@@ -1,4 +1,3 @@
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,7 @@ torch = pytest.importorskip("torch")
 from training.learn import batches, trainer  # noqa: E402
 from training.learn.recipes import Recipe  # noqa: E402
 
-SETTINGS = trainer.Settings(seed=1, steps=50, batch=2, reuse=2, device="cpu", bfloat16=False)
+SETTINGS = trainer.Settings(seed=1, steps=50, batch=2, device="cpu", bfloat16=False)
 
 
 class Tiny(torch.nn.Module):
@@ -24,7 +23,6 @@ class Tiny(torch.nn.Module):
 @pytest.fixture
 def run(monkeypatch, tmp_path):
     """Trains a tiny network in a named folder, perhaps stopping at some step, and gives its weights and entry."""
-    monkeypatch.setattr(batches, "REPLAY_GAP_BLOCKS", 2)
     monkeypatch.setattr(trainer, "CHECKPOINT_S", 0)
     exported = []
     monkeypatch.setattr(trainer, "export", lambda network, *_: exported.append(network.conv.weight))
@@ -57,13 +55,10 @@ def test_a_stopped_run_ends_with_the_same_weights_and_names_both_commits(run):
     assert not torch.equal(whole, run("other", "first", replace(SETTINGS, seed=2))[0])
 
 
-@pytest.mark.parametrize("reuse", [1, 4])
-def test_each_example_is_in_as_many_batches_as_its_reuse(reuse, monkeypatch):
-    monkeypatch.setattr(batches, "REPLAY_GAP_BLOCKS", 2)
-    source = batches.Batches(lambda rng, _: [(rng.random(1),)], size=4, reuse=reuse, seed=0, steps=200)
-    seen = Counter(value for (part,) in source.after(0, 0, "cpu") for value in part.ravel().tolist())
-    (middle,), _ = source[10]
-    assert {seen[value] for value in middle.ravel().tolist()} == {reuse}
+def test_every_step_has_a_whole_batch_and_no_example_comes_twice():
+    source = batches.Batches(lambda rng, _: [(rng.random(1),) for _ in range(3)], size=4, seed=0, steps=25)
+    seen = torch.stack([part for (part,) in source.after(0, 0, "cpu")])
+    assert (seen.shape, len(seen.unique())) == ((25, 4, 1), 100)
 
 
 def test_a_checkpoint_is_not_taken_up_with_other_settings(run):

@@ -1,8 +1,4 @@
-"""Batches that depend only on the seed and the step, however many workers make them and wherever a run was stopped.
-
-Examples are made in blocks. A GPU learns from them faster than they can be made, so it keeps them in a replay buffer
-and learns from each block several times.
-"""
+"""Batches that depend only on the seed and the step, however many workers make them and wherever a run was stopped."""
 
 import math
 from collections.abc import Iterator
@@ -21,11 +17,9 @@ from training.learn.recipes import Draw, Example, FromPatches
 from training.render.patches import HELD_OUT_EVERY, Patch
 
 BLOCK_STEPS = 10
-"""A block of new examples comes once in this many steps."""
-REPLAY_GAP_BLOCKS = 25
-"""A block is used again after this many others."""
+"""The examples of this many steps are made and shuffled together."""
 
-_VALIDATION_STEPS = 5
+_VALIDATION_STEPS = 20
 _CUTS = 2
 """Photographing a patch costs more than cutting it, so each picture is cut in this many ways."""
 
@@ -56,53 +50,29 @@ class PatchDraw:
 class Batches:
     draw: Draw
     size: int
-    reuse: int
-    """How many batches an example is in."""
     seed: int
     steps: int
 
-    @property
-    def _block_size(self) -> int:
-        return math.ceil(min(BLOCK_STEPS, self.steps) * self.size / self.reuse)
-
-    @property
-    def _buffer_blocks(self) -> int:
-        return (self.reuse - 1) * REPLAY_GAP_BLOCKS + 1
-
-    def _made(self, rng: Generator, count: int, held_out: bool) -> Batch:
+    def _made(self, rng: Generator, steps: int, held_out: bool) -> Batch:
         examples: list[Example] = []
-        while len(examples) < count:
+        while len(examples) < steps * self.size:
             examples += self.draw(rng, held_out)
-        return default_collate(examples[:count])
+        return default_collate([examples[n] for n in rng.permutation(len(examples))[: steps * self.size]])
 
-    def __getitem__(self, block: int) -> tuple[Batch, Tensor]:
-        """A block's examples, and for each of its steps the places in the buffer that make a batch."""
-        rng, steps = np.random.default_rng([self.seed, block]), min(BLOCK_STEPS, self.steps - block * BLOCK_STEPS)
-        used = block - REPLAY_GAP_BLOCKS * np.arange(self.reuse)
-        # Early on, any block stands in for those from before the first.
-        slots = np.where(used < 0, rng.integers(block + 1, size=self.reuse), used) % self._buffer_blocks
-        places = (slots[:, None] * self._block_size + np.arange(self._block_size)).ravel()
-        picks = rng.choice(places, (steps, self.size), replace=False)
-        return self._made(rng, self._block_size, held_out=False), torch.from_numpy(picks)
+    def _split(self, block: Batch, device: str) -> list[Batch]:
+        return [*map(list, zip(*(part.to(device, non_blocking=True).split(self.size) for part in block), strict=True))]
+
+    def __getitem__(self, block: int) -> Batch:
+        """All of a block's examples."""
+        steps = min(BLOCK_STEPS, self.steps - block * BLOCK_STEPS)
+        return self._made(np.random.default_rng([self.seed, block]), steps, held_out=False)
 
     def after(self, steps_done: int, workers: int, device: str) -> Iterator[Batch]:
-        """The rest, from the start of a block. Each comes in the same tensors, as a CUDA graph needs."""
-        first, end = (math.ceil(steps / BLOCK_STEPS) for steps in (steps_done, self.steps))
-        blocks = range(max(first - self._buffer_blocks + 1, 0), end) if first < end else range(0)
-        loader = DataLoader(self, batch_size=None, sampler=blocks, num_workers=workers, pin_memory=device == "cuda")
-        buffer: Batch = []
-        for block, (examples, picks) in zip(blocks, loader, strict=True):
-            if not buffer:
-                buffer = [
-                    part.new_empty(min(end, self._buffer_blocks), *part.shape, device=device).flatten(0, 1)
-                    for part in examples
-                ]
-                batch = [part.new_empty(self.size, *part.shape[1:]) for part in buffer]
-            for kept, part in zip(buffer, examples, strict=True):
-                kept.narrow(0, block % self._buffer_blocks * len(part), len(part)).copy_(part, non_blocking=True)
-            for places in picks.to(device, non_blocking=True) if block >= first else ():
-                yield [torch.index_select(kept, 0, places, out=part) for kept, part in zip(buffer, batch, strict=True)]
+        """The rest, from the start of a block."""
+        blocks = [first // BLOCK_STEPS for first in range(steps_done, self.steps, BLOCK_STEPS)]
+        for block in DataLoader(self, None, sampler=blocks, num_workers=workers, pin_memory=device == "cuda"):
+            yield from self._split(block, device)
 
     def validation(self, device: str) -> list[Batch]:
-        examples = self._made(np.random.default_rng(0), min(_VALIDATION_STEPS, self.steps) * self.size, held_out=True)
-        return [*map(list, zip(*(part.to(device).split(self.size) for part in examples), strict=True))]
+        steps = min(_VALIDATION_STEPS, self.steps)
+        return self._split(self._made(np.random.default_rng(0), steps, held_out=True), device)

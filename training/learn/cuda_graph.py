@@ -12,11 +12,12 @@ _WARM_UP_CALLS = 3
 class Graphed:
     """A step that is soon recorded as a CUDA graph, and from then on replayed.
 
-    It must be given the same tensors each time, and must neither read a value back nor copy one to the GPU.
+    Its batches must all have one shape, and it must neither read a value back nor copy one to the GPU.
     """
 
     def __init__(self, step: Callable[[Batch], None]) -> None:
         self._step, self._calls = step, 0
+        self._inputs: Batch = []
         self._graph, self._stream = torch.cuda.CUDAGraph(), torch.cuda.Stream()
 
     def __call__(self, batch: Batch) -> None:
@@ -28,7 +29,10 @@ class Graphed:
             torch.cuda.synchronize()
             return
         if self._calls == _WARM_UP_CALLS + 1:
+            self._inputs = [part.clone() for part in batch]
             # The loader's own thread goes on pinning memory meanwhile.
             with torch.cuda.graph(self._graph, stream=self._stream, capture_error_mode="thread_local"):
-                self._step(batch)
+                self._step(self._inputs)
+        for recorded, part in zip(self._inputs, batch, strict=True):
+            recorded.copy_(part)
         self._graph.replay()

@@ -17,7 +17,7 @@ from training.learn.models import CloseUp, Finder, Segmenter
 from training.learn.occlusion_examples import occlusion_examples
 from training.render.patches import GENERAL, TRAYS, Patch, Series
 
-_BEAD_PX = (40, 40)
+_BEAD_PX = (48, 48)
 _PYRAMID_PX = (64, 48)
 
 Example = tuple[Floats, ...]
@@ -41,8 +41,6 @@ class Recipe:
     losses: Callable[..., Losses]
     batch: int
     steps: int
-    reuse: int = 1
-    """How many batches an example is in on a GPU. On a CPU a new example costs little beside the step, so it is 1."""
     mined: bool = False
     """Whether some of its examples are the finder's mistakes."""
 
@@ -54,25 +52,21 @@ def _finder_examples(rng: Generator, patch: Patch, picture: Reduced) -> list[Exa
 
 RECIPES = {
     "occlusion": Recipe(Segmenter, occlusion_examples, occlusion_losses, batch=12, steps=8_000),
-    "finder": Recipe(
-        Finder, FromPatches((GENERAL,), _finder_examples), finder_losses, batch=128, steps=40_000, reuse=5
-    ),
+    "finder": Recipe(Finder, FromPatches((GENERAL,), _finder_examples), finder_losses, batch=16, steps=18_000),
     "bead": Recipe(
         partial(CloseUp, BeadOutput, _BEAD_PX, 32, 32),
         FromPatches((TRAYS, GENERAL), partial(close_up_examples, BeadOutput, _BEAD_PX)),
         bead_losses,
-        batch=1024,
-        steps=40_000,
-        reuse=4,
+        batch=192,
+        steps=30_000,
         mined=True,
     ),
     "pyramid": Recipe(
-        partial(CloseUp, PyramidOutput, _PYRAMID_PX, 32, 32),
+        partial(CloseUp, PyramidOutput, _PYRAMID_PX, 24, 48),
         FromPatches((GENERAL,), partial(close_up_examples, PyramidOutput, _PYRAMID_PX)),
         pyramid_losses,
-        batch=768,
-        steps=40_000,
-        reuse=5,
+        batch=160,
+        steps=12_000,
         mined=True,
     ),
 }

@@ -34,7 +34,6 @@ class Settings:
     seed: int
     steps: int
     batch: int
-    reuse: int
     device: str
     bfloat16: bool
     patches: int = 0
@@ -96,7 +95,7 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
     Returns its entry for the manifest, which lists every commit under which some of its steps were taken.
     """
     recipe, checkpoint = RECIPES[name], work / f"{name}.checkpoint"
-    batches = Batches(_draw(recipe, settings, work), settings.batch, settings.reuse, settings.seed, settings.steps)
+    batches = Batches(_draw(recipe, settings, work), settings.batch, settings.seed, settings.steps)
     torch.manual_seed(settings.seed)
     torch.backends.cudnn.benchmark = True
     network = recipe.build().to(settings.device, memory_format=torch.channels_last)
@@ -128,7 +127,7 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
             torch.save([asdict(settings), step, commits, *states], checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
     losses = _validated(recipe, network, validation, settings)
-    (views, hints, *_), _ = batches[0]
+    views, hints, *_ = batches[0]
     count = _CALIBRATION_PX // views[0, ..., 0].numel()
     export(network, _toned(views[:count]), hints[:count], out)
     return {"commits": commits, **asdict(settings), "validation_losses": losses}
