@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.utils.data import DataLoader, default_collate
