@@ -27,6 +27,7 @@ from training.render.filming import Arm, Filming, Still, load_stills
 from training.render.seating import Seating
 
 NO_NEWS = ("knock", "mug", "mug gone", "light", "other side", "nothing")
+_LONGEST_SEARCH_S = 5
 
 
 @click.group(help=__doc__)
@@ -66,7 +67,8 @@ def _faults(stills: list[Still], seed: int, seated: bool) -> Iterator[tuple[str,
         return _shown(watcher, ((seating.over(*frame), frame[1]) for frame in filmed) if seated else filmed)
 
     seating.shift(start.camera)
-    if not (first := shown(filming.hold(start.pixels, 1))[-1].camera):
+    each_second = (shown(filming.hold(start.pixels, 1))[-1].camera for _ in range(_LONGEST_SEARCH_S))
+    if not (first := next(filter(None, each_second), None)):
         yield start.event, ["no table"]
         return
     wrong: set[str] = set()

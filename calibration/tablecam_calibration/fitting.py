@@ -42,7 +42,9 @@ def gauss_newton(misses_at: Callable[[Floats], Floats], count: int) -> Fit:
             predicted = misses + step @ jacobian
         before = _soft_l1(misses)
         for share in 0.5 ** np.arange(10):
-            if _soft_l1(tried := misses_at(terms + share * step)) < before:
+            with np.errstate(all="ignore"):  # A step that is so wild as to overflow is no better, and is halved.
+                tried = misses_at(terms + share * step)
+            if _soft_l1(tried) < before:
                 terms, misses = terms + share * step, tried
                 break
         # Once the Jacobian predicts the misses, a further round would find the same step.

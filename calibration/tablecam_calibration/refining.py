@@ -9,7 +9,7 @@ from cv2.typing import MatLike
 from tablecam_calibration.calibrate import CALIBRATORS
 from tablecam_calibration.camera import Camera, Floats
 from tablecam_calibration.evidence import STRETCHES, Evidence, Lens
-from tablecam_calibration.solve import Calibration, solve
+from tablecam_calibration.solve import WHOLE_SUPPORT, Calibration, solve
 from tablecam_calibration.strips import coarseness
 from tablecam_calibration.tracing import Search
 
@@ -44,12 +44,16 @@ def _pooled(old: Evidence, new: Evidence, camera: Camera, still_px: float) -> Ev
     for side in differing:
         from_old[old.sides == side] = old_counts[side] > new_counts[side]
         from_new[new.sides == side] = old_counts[side] <= new_counts[side]
+    sides = np.r_[old.sides[from_old], new.sides[from_new]]
+    # A side that has been seen from end to end is no sleeve, whatever was once feared.
+    whole = np.bincount(sides, minlength=4) > WHOLE_SUPPORT * STRETCHES / 4
+    doubts_in = np.where(old_counts > new_counts, old.doubts_in, new.doubts_in)
     return replace(
         old,
         points_px=np.vstack([old.points_px[from_old], new.points_px[from_new]]),
-        sides=np.r_[old.sides[from_old], new.sides[from_new]],
+        sides=sides,
         spreads_px=np.r_[old.spreads_px[from_old], new.spreads_px[from_new]],
-        doubts_in=np.where(old_counts > new_counts, old.doubts_in, new.doubts_in),
+        doubts_in=np.where(whole, np.minimum(doubts_in, new.doubts_in), doubts_in),
         cropped=False,
     )
 

@@ -24,7 +24,7 @@ MOST_DOUBT = 0.01
 EDGE_SPREAD_IN = 0.02
 EDGE_SPREAD_PX = 0.4
 
-_WHOLE_SUPPORT = 0.85
+WHOLE_SUPPORT = 0.85
 _CAMERA_TERMS = 10
 _SIDE_TERMS = slice(_CAMERA_TERMS, _CAMERA_TERMS + 4)
 _FITTING_SPREADS = 5
@@ -67,7 +67,7 @@ class Calibration:
     @property
     def partly_traced(self) -> bool:
         """The edge was looked for in a picture, and stretches of it were hidden or do not fit."""
-        return not self.evidence.by_hand and self.support <= _WHOLE_SUPPORT
+        return not self.evidence.by_hand and self.support <= WHOLE_SUPPORT
 
     @property
     def lens(self) -> Lens:

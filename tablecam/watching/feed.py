@@ -16,7 +16,7 @@ from tablecam.watching.patches import read_patches
 from tablecam.watching.registration import relocated
 from tablecam.watching.reporting import ReportTimer
 from tablecam.watching.sight import View
-from tablecam.watching.surveying import Surveyor, survey
+from tablecam.watching.surveying import Surveyor
 from tablecam.watching.table_model import TableModel
 from tablecam.watching.tracker import Look
 from tablecam_calibration.solve import Calibration
@@ -118,7 +118,7 @@ class Feed:
         model, old = self.model, self.monitor.calibration
         if self.monitor.hands.in_the_way or not self.surveyor.is_due(self.monitor, model.tracker, time_s):
             return False
-        calibration, seen = survey(self.monitor, self.by_hand)
+        calibration, seen = self.surveyor.survey(self.monitor, self.by_hand)
         hidden, moved_in = self.hidden, model.carry(old.camera, calibration.camera)
         misplaced = max(moved_in, calibration.apart_in(old) / 2) >= _MISPLACED_IN
         model.facts.take(seen, calibration.camera, afresh=misplaced)

@@ -7,7 +7,7 @@ import numpy as np
 
 from tablecam.watching.motion import SETTLING_S
 from tablecam.watching.straightening import Mask
-from tablecam.watching.top_view import TopView, magnitude
+from tablecam.watching.top_view import TopView, grown, magnitude
 
 RESTING_S = 3.5
 """What has covered a spot for this long is resting there, like an elbow or a mug."""
@@ -15,6 +15,7 @@ _AFTERMATH_S = 1.5
 """For this long after a hand withdraws, its move is over whatever other hands do."""
 _LEAVING_S = 0.45
 _LEAST_JUMP = 0.15
+_HALF_A_PALM_IN = 1
 
 
 def _holds_a_hand(cells: Mask) -> bool:
@@ -27,46 +28,49 @@ def _cells(mask: Mask, view: TopView) -> Mask:
 
 
 class Hands:
-    """Follows what covers the table, in the cells of `TopView.coarse`. All that is there at first is resting.
+    """Compares the table with how it looked at rest, in the cells of `TopView.coarse`. At first all is at rest.
 
     The network misses some hands, above all beyond the pale, so for a while whatever has changed may be one.
     """
 
     def __init__(self, view: TopView, covered: Mask) -> None:
-        self._last, self._top = view, _cells(view.grid.inside_in > 0, view)
-        self._covered = _cells(covered, view) & self._top
-        self._jumped_s = np.full(self._covered.shape, -np.inf)
-        """When each cell last came to look quite different."""
+        self._top = _cells(view.grid.inside_in > 0, view)
         self._time_s, self._work_s = 0.0, math.inf
-        self._withdrew_s = self.uncovered_s = self._calm_s = -math.inf
+        self.uncovered_s = self._calm_s = -math.inf
         self.reaching = False
         """A hand has come over the table lately, and is still there."""
+        self.knock(view, covered, -math.inf)
 
     def knock(self, view: TopView, covered: Mask, time_s: float) -> None:
         """All has jumped with the camera, so nothing tells whether a hand has just left. Suppose that one has."""
-        self._last, self._covered, self._withdrew_s = view, _cells(covered, view) & self._top, time_s
-        self._jumped_s[:] = -np.inf
+        self._last, self._covered, self._withdrew_s = view.coarse, _cells(covered, view) & self._top, time_s
+        self._rest, self._covered_at_rest = self._last.copy(), self._covered.copy()
+        self._intruding = np.zeros_like(self._covered)
+        self._jumped_s = np.full(self._covered.shape, -np.inf)
+        """When each cell last came to look quite different."""
 
     def see(self, view: TopView, covered: Mask, moving: Mask, time_s: float) -> None:
         if not self.uncovering:
             self._calm_s = time_s
-        covered, stayed_s = _cells(covered, view) & self._top, self._time_s - self._jumped_s
-        jumped = magnitude(view.coarse - self._last.coarse) > _LEAST_JUMP
-        # A sleeve may be of the table's own colour.
-        jumped |= (covered != self._covered) & _cells(moving, view)
-        if _holds_a_hand(jumped & self._covered & ~covered):
+        covered, stopped = _cells(covered, view) & self._top, self._time_s - self._jumped_s >= SETTLING_S
+        # A hand or a sleeve may be of the table's own colour, and then only its outline is seen to move.
+        jumped = (covered != self._covered) & _cells(grown(moving, _HALF_A_PALM_IN), view)
+        jumped |= magnitude(view.coarse - self._last) > _LEAST_JUMP
+        self._jumped_s[jumped] = time_s
+        resting = time_s - self._jumped_s >= np.where(covered, RESTING_S, _AFTERMATH_S)
+        np.copyto(self._rest, view.coarse, where=resting[..., None])
+        np.copyto(self._covered_at_rest, covered, where=resting)
+        changed = magnitude(view.coarse - self._rest) > _LEAST_JUMP
+        intruding = np.where(covered == self._covered_at_rest, changed, covered)
+        restored, uncovered = jumped & self._intruding & ~intruding, jumped & self._covered & ~covered
+        if _holds_a_hand(uncovered):
             self.uncovered_s = time_s
-        left = jumped & (stayed_s < np.where(self._covered, RESTING_S, _AFTERMATH_S))
-        retreated = left & self._covered & ~covered
-        if _holds_a_hand(left & (stayed_s >= SETTLING_S)) or (
-            _holds_a_hand(retreated) and retreated.sum() > 2 * (jumped & covered).sum()
-        ):
+        left, came = restored | uncovered, jumped & intruding & (covered | ~self._intruding & self._top)
+        if _holds_a_hand(restored & stopped) or (_holds_a_hand(left) and left.sum() > 2 * came.sum()):
             self._withdrew_s = self.uncovered_s = time_s
-        self._jumped_s[jumped], self._last, self._covered, self._time_s = time_s, view, covered, time_s
-        fresh, hovering = (self._jumped_s > time_s - span_s for span_s in (RESTING_S, _AFTERMATH_S))
-        self.reaching = _holds_a_hand(fresh & covered)
-        about = _holds_a_hand((fresh & covered) | hovering)
-        idle = time_s - self._withdrew_s <= _AFTERMATH_S or not about
+        self._last, self._covered, self._intruding, self._time_s = view.coarse, covered, intruding, time_s
+        self.reaching = _holds_a_hand(intruding & covered)
+        idle = time_s - self._withdrew_s <= _AFTERMATH_S or not _holds_a_hand(intruding)
         self._work_s = math.inf if idle else min(self._work_s, time_s)
 
     @property

@@ -97,13 +97,16 @@ class Monitor:
         if (overdue or moving.any()) and (fault := fault_in(photo, self.calibration)):
             self._checked_s = -math.inf
             return fault
-        if overdue or time_s - self.moved_s < SETTLING_S or self._keyframe.is_upset_by(moving):
+        differs = self.background.differs(view) if overdue or moving.any() else self._differs
+        # Faint marks can all jump without passing for motion.
+        upset = self._keyframe.is_upset_by(moving | (differs & ~self._differs))
+        if overdue or upset or time_s - self.moved_s < SETTLING_S:
             stood, followed = self.calibration, self._follow(photo, view, time_s)
             if isinstance(followed, View):
                 self._checked_s = -math.inf
                 return followed
             if followed is not view:
-                moving = self.motion.moving(followed, shaken=True)
+                moving, differs = self.motion.moving(followed, shaken=True), self.background.differs(followed)
                 if swung := self.calibration.apart_in(stood) > _SWUNG_IN:
                     moving[:], self._unread, self._looks[:] = False, self._top.copy(), 0
                     self.motion.smear(time_s)
@@ -115,10 +118,9 @@ class Monitor:
         self.motion.see(view, moving, time_s)
         self._unsettled &= ~moving
         self._disturbed |= moving
-        if overdue or moving.any() or swung:
-            self._differs = self.background.differs(view)
-            if swung or any(mask.any() for mask in (moving, self._differs, self.visibility.covered)):
-                self.visibility = Visibility(view, self.calibration.camera)
+        self._differs = differs
+        if swung or moving.any() or (overdue and (differs.any() or self.visibility.covered.any())):
+            self.visibility = Visibility(view, self.calibration.camera)
         if self._knocked_from is not knocked_from:
             self.hands.knock(view, self.visibility.maybe_hands, time_s)
         self.hands.see(view, self.visibility.maybe_hands, moving, time_s)

@@ -1,22 +1,16 @@
 """Scans the whole table again now and then, for what patches cannot tell: a better outline, and the sizes of things."""
 
-from contextlib import suppress
-from functools import partial
-
 import cv2
 
-from tablecam.errors import TablecamError
 from tablecam.landscape import Bead, Pyramid
 from tablecam.reading import Reading
 from tablecam.vision.scanning import Scan, survey_table
-from tablecam.vision.survey import calibrate
 from tablecam.watching.monitor import Monitor
+from tablecam.watching.outlining import Outliner
 from tablecam.watching.registration import LEAST_MATCHES, turned_towards
 from tablecam.watching.tracker import Tracker
-from tablecam_calibration.refining import improves_on, refined
 from tablecam_calibration.solve import Calibration
 
-_SAME_OUTLINE_IN = 0.1
 _FIRST_GAP_S, _LONGEST_GAP_S = 1, 16
 _OTHER_LIGHT = 1.5
 
@@ -31,6 +25,7 @@ class Surveyor:
     def __init__(self, monitor: Monitor, scanned: Reading, time_s: float) -> None:
         self._beads, self._pyramids, self._brightness = len(scanned.beads), len(scanned.pyramids), _brightness(monitor)
         self._time_s, self._gap_s = time_s, _FIRST_GAP_S
+        self._outliner = Outliner(monitor.view.grid, monitor.visibility)
 
     def is_due(self, monitor: Monitor, tracker: Tracker, time_s: float) -> bool:
         """While some of the edge has not been seen, or when there is more to measure by."""
@@ -40,7 +35,7 @@ class Surveyor:
         # The pour is surveyed before it is reported, so that a game starts from the best outline.
         beads = sum(isinstance(track.anchor, Bead) for track in tracker.tracks)
         pyramids = sum(isinstance(piece, Pyramid) for piece in tracker.pieces)
-        unsettled = calibration.in_doubt or calibration.partly_traced
+        unsettled = calibration.in_doubt or calibration.partly_traced or self._outliner.rival
         if not (
             (unsettled and time_s - self._time_s >= self._gap_s)
             or beads >= max(LEAST_MATCHES, 1.5 * self._beads)
@@ -52,16 +47,9 @@ class Surveyor:
         self._time_s, self._gap_s = time_s, min(2 * self._gap_s, _LONGEST_GAP_S)
         return True
 
-
-def survey(monitor: Monitor, by_hand: bool) -> tuple[Calibration, Scan]:
-    """The best calibration, and a scan of the whole table. An outline that was set `by_hand` is left as it is."""
-    photo, best = monitor.picture, monitor.calibration
-    if not by_hand:
-        pooled = refined(best, photo.pixels, partial(monitor.view.grid.at, monitor.visibility.blocked))
-        if pooled and (pooled.apart_in(best) < _SAME_OUTLINE_IN or improves_on(pooled, best, photo.pixels)):
-            best = pooled
-        with suppress(TablecamError):
-            fresh = turned_towards(calibrate(photo, best.table, None), best.camera)
-            best = fresh if improves_on(fresh, best, photo.pixels) else best
-    seen = survey_table(photo, best, monitor.palette)
-    return turned_towards(seen.calibration, best.camera), seen
+    def survey(self, monitor: Monitor, by_hand: bool) -> tuple[Calibration, Scan]:
+        """The best calibration, and a scan of the whole table. An outline that was set `by_hand` is left as it is."""
+        photo, present = monitor.picture, monitor.calibration
+        best = present if by_hand else self._outliner.best(present, photo, monitor.visibility)
+        seen = survey_table(photo, best, monitor.palette)
+        return turned_towards(seen.calibration, best.camera), seen

@@ -127,7 +127,8 @@ class Tracker:
 
     def _observe(self, track: Track, piece: Either | None, look: Look, camera: str) -> bool:
         spot = piece or track.anchor
-        sure = piece.sure if piece else look.vacated(spot)
+        # A voter seldom leaves, and is small enough for a fingertip of the table's colour to hide it.
+        sure = piece.sure if piece else look.vacated(spot) and not (isinstance(spot, Bead) and look.crowded(spot))
         seen = Observation(piece, sure, look.difference(spot), camera)
         # A fingertip, or a piece that is half hidden, is seldom read as a sure piece.
         plainly_read = piece and any(each.piece and each.sure for each in (seen, *track.dissent))

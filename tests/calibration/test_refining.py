@@ -57,6 +57,15 @@ def test_stretches_seen_at_different_times_add_up(view):
     assert not improves_on(pooled, pooled, view.picture)
 
 
+def test_a_doubt_about_a_side_lasts_until_all_of_it_has_been_seen():
+    view = View(SQUARE)
+    first = from_edges(view.with_sleeves(0, 90, 180, 270), view.size)
+    doubted = replace(first, evidence=replace(first.evidence, doubts_in=np.ones(4)))
+    partly = refined(doubted, view.with_sleeves(0, 45, 90, 135, 180, 225, 270, 315))
+    assert partly.in_doubt
+    assert not refined(partly, view.with_sleeves(45, 135, 225, 315)).in_doubt
+
+
 def test_pooling_survives_a_change_of_axes(view):
     first = turned(from_edges(view.with_sleeves(0, 90, 180), view.size), 90)
     pooled = refined(first, view.with_sleeves(45, 135, 225, 270))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tablecam.landscape import Bead
+from tablecam.landscape import Bead, Pyramid
 from tablecam.reading import Doubt
 from tablecam.watching.background import Difference
 from tablecam.watching.tracker import Look, Tracker
@@ -45,6 +45,16 @@ def watching(pieces):
 def test_a_covered_voter_keeps_its_place():
     tracker = watching([bead(5)])
     assert not show(tracker, [], covered=lambda _: True)
+    assert places(tracker) == {"1": 5}
+    assert show(tracker, [])
+    assert places(tracker) == {}
+
+
+def test_beside_a_hand_a_pyramid_can_be_seen_to_have_gone_but_a_voter_cannot():
+    pyramid = Pyramid(id="?", x=9, y=5, colour="red", size=2, posture="standing", error_in=0.03)
+    tracker = watching([bead(5), pyramid])
+    assert show(tracker, [], crowded=lambda _: True)
+    assert not show(tracker, [], crowded=lambda _: True)
     assert places(tracker) == {"1": 5}
     assert show(tracker, [])
     assert places(tracker) == {}

@@ -6,7 +6,7 @@ from tablecam.watching.hands import RESTING_S
 from tablecam.watching.sight import View
 from tablecam.watching.watcher import Watcher
 from tests.films.visits import TABLE, Shoot, by_id, differing, news, stills, true_place
-from training.render.filming import Arm
+from training.render.filming import SKINS, Arm
 from training.render.seating import Seating
 
 
@@ -26,6 +26,20 @@ def test_a_move_is_reported_when_the_hand_that_rested_on_it_leaves(arm):
     assert (news(sights), by_id(shoot.sight.reading).keys()) == ([], before.keys())
     assert len(news(shoot.hold(1))) == 1
     assert len(differing(before, by_id(shoot.sight.reading))) == 1
+
+
+def test_a_hand_that_has_been_over_a_resting_arm_and_gone_holds_nothing_back():
+    shoot, camera, spot = Shoot("pour"), stills()["pour"].camera, np.array([24, 8])
+    before, after = (Arm(90).over(stills()[event].pixels, camera, spot) for event in ("pour", "stance"))
+    shoot.hold(RESTING_S + 1, before)
+    assert not news(shoot.hold(0.3, Arm(90, SKINS[3], sleeve=(200, 40, 40)).over(before, camera, spot)))
+    assert len(news(shoot.hold(1, after))) == 1
+
+
+def test_a_move_is_reported_within_a_second_when_a_hand_leaves_that_had_come_to_rest_on_it():
+    shoot, after = Shoot("pour"), stills()["stance"]
+    assert not news(shoot.hold(RESTING_S + 1, shoot.with_arm(np.add(after.spot, (0, 5)), Arm(90))))
+    assert len(news(shoot.hold(1, after.pixels))) == 1
 
 
 def test_a_hand_that_is_only_just_over_a_corner_is_a_hand():

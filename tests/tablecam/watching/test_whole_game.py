@@ -1,7 +1,9 @@
 """A game from its pour to its win, from rendered video through the real detector."""
 
-from itertools import islice
+from itertools import islice, pairwise
 from math import dist
+
+import pytest
 
 from tablecam.game import acts
 from tablecam.referee.following import Follower
@@ -78,3 +80,12 @@ def test_an_outline_that_followed_a_sleeve_mends_once_the_edge_shows():
         voters = [bead for bead in reading.beads if bead.colour == "clear"]
         gaps_in.append(max(min(dist(true.centre, bead.centre) for true in POUR.beads) for bead in voters))
     assert gaps_in[0] > 0.3 > 0.1 > gaps_in[-1]
+
+
+@pytest.mark.parametrize("still_frames", range(14, 24, 3))
+def test_a_knock_that_barely_shows_as_motion_is_no_news_whenever_it_comes(still_frames):
+    before, after = next((one[-1][0], other[-1][0]) for (_, one), (scene, other) in pairwise(scenes()) if scene.knock)
+    watcher = Watcher(TableSize(30, 30))
+    sights = [watcher.see(photo, n / 8) for n, photo in enumerate([before] * still_frames + [after] * 10)]
+    assert not any(sight.changed for sight in sights[still_frames:])
+    assert len(sights[-1].reading.pieces) == len(sights[still_frames - 1].reading.pieces)

@@ -1,0 +1,45 @@
+from types import SimpleNamespace
+
+import cv2
+import numpy as np
+import pytest
+
+from benchmarks.edges import outline_error_in
+from tablecam.vision.photo import Photo
+from tablecam.watching import outlining
+from tablecam.watching.outlining import Outliner
+from tablecam.watching.straightening import Grid
+from tablecam_calibration.calibrate import from_corners
+from tablecam_calibration.camera import at_height
+from tablecam_calibration.refining import refined
+from tests.calibration.test_refining import SQUARE, View
+
+GRID = Grid(SQUARE.size.pale, 8, 3)
+
+
+@pytest.fixture(scope="module")
+def view():
+    return View(SQUARE)
+
+
+def pose(number):
+    """Something covers one spot or another, well inside the edge."""
+    covered = GRID.discs([(8 + 6 * number, 17)], 2)
+    return SimpleNamespace(covered=covered, blocked=covered)
+
+
+@pytest.mark.parametrize(("poses", "mended"), [((1, 2), True), ((0, 0, 0), False), ((1, 1, 1), False)])
+def test_the_inside_of_a_rim_is_outvoted_by_two_new_poses(view, poses, mended, monkeypatch):
+    monkeypatch.setattr(outlining, "refined", lambda present, *_: present)  # As where the rim's outside is faint.
+    inner = view.camera.project(at_height(view.size.pale.nearest_inside(view.size.handles_in, 0.55)))
+    outline = refined(from_corners(inner, view.camera.size_px, view.size), view.picture, reach_in=0.25)
+    outliner = Outliner(GRID, pose(0))
+    for number in poses:
+        outline = outliner.best(outline, Photo(view.with_sleeves(90 * number)), pose(number))
+    assert (outline_error_in(outline, view.camera) < 0.1) is mended
+
+
+def test_a_few_stretches_do_not_replace_the_whole_edge(view):
+    trembled = cv2.warpAffine(view.with_sleeves(*range(0, 360, 45)), np.float32([[1, 0, 1], [0, 1, 1]]), (960, 720))
+    assert refined(view.first, trembled).support < 0.7
+    assert Outliner(GRID, pose(0)).best(view.first, Photo(trembled), pose(0)).support > 0.9
