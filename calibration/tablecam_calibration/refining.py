@@ -13,6 +13,8 @@ from tablecam_calibration.solve import WHOLE_SUPPORT, Calibration, solve
 from tablecam_calibration.strips import coarseness
 from tablecam_calibration.tracing import Search
 
+SAME_OUTLINE_IN = 0.1
+_MOST_DRIFT_IN = 0.4
 _LOYALTY = 1.0
 _MOST_REACHES = 2
 _NEAR_IN = 1
@@ -102,10 +104,18 @@ def _support_in(picture: MatLike, calibration: Calibration) -> float:
 
 
 def improves_on(new: Calibration, old: Calibration, picture: MatLike) -> bool:
-    """Whether one calibration of a view is plainly better than another: it fits more edge, or as much without doubt.
+    """Whether one calibration of a view is plainly better than another.
 
-    One that is in doubt may rest on a sleeve that has since gone, so against one that is not, only `picture` counts.
+    An old one may rest on a sleeve that has since gone, or have drifted with the camera. Then only what `picture`
+    shows of it counts. A row of sleeves can outdo a half-hidden edge, so to overturn a sure one takes the whole edge.
     """
-    if old.in_doubt and not new.in_doubt:
+    fits_more, apart_in = new.support > old.support + _CLEARLY_MORE_SUPPORT, new.apart_in(old)
+    if new.in_doubt:
+        return old.in_doubt and fits_more
+    if old.in_doubt:
         return new.support > _support_in(picture, old) - _CLEARLY_MORE_SUPPORT
-    return new.support > old.support + _CLEARLY_MORE_SUPPORT * (3 if new.in_doubt and not old.in_doubt else 1)
+    if apart_in < SAME_OUTLINE_IN:
+        return fits_more
+    if apart_in < _MOST_DRIFT_IN and not new.evidence.edge_missing:
+        return new.support > _support_in(picture, old) + _CLEARLY_MORE_SUPPORT
+    return fits_more and not new.partly_traced

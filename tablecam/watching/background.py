@@ -51,9 +51,9 @@ class _Spot:
         self.detail = self.logs - self.ground
         self.contrast, self.tint = _contrast(self.detail[_CORE]), self.detail[_CORE].mean(0)
 
-    def share_as(self, other: "_Spot", within: float) -> float:
-        """How much of the surroundings look the same."""
-        return float((np.abs(self.logs - other.logs)[_SURROUNDINGS].max(1) < within).mean())
+    def share_as(self, other: "_Spot", within: float, lighter: float = 0) -> float:
+        """How much of the surroundings look the same, if they are taken to be so much `lighter`."""
+        return float((np.abs(self.logs - other.logs - lighter)[_SURROUNDINGS].max(1) < within).mean())
 
 
 class Background:
@@ -119,9 +119,10 @@ class Background:
         shading = now.ground - before.ground
         # A shadow takes some colour from what casts it.
         same_ground = np.ptp(shading) < _SAME_LIGHT + abs(shading.mean()) / 3
-        # A voter seldom leaves, so unless all round it is as it was, something of the table's colour is over it.
-        if isinstance(piece, Bead) and view.grid.at(self._from_here, piece.centre):
-            same_ground = now.share_as(before, _SAME_LIGHT / 2) > _MOSTLY
+        # Unless all round it is as it was, a hand may be over it. A voter seldom leaves, so not even shade is allowed.
+        if view.grid.at(self._from_here, piece.centre):
+            shade = 0 if isinstance(piece, Bead) else shading.mean()
+            same_ground = now.share_as(before, _SAME_LIGHT / 2, shade) > _MOSTLY
         like_grain = (
             now.contrast < 1.5 * _contrast(now.detail[_RING]) and self._compared(view, piece) is Difference.PLAIN
         )

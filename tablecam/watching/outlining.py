@@ -9,11 +9,10 @@ from tablecam.vision.survey import calibrate
 from tablecam.watching.registration import turned_towards
 from tablecam.watching.straightening import Grid, Mask
 from tablecam.watching.visibility import Visibility
-from tablecam_calibration.refining import improves_on, refined
+from tablecam_calibration.refining import SAME_OUTLINE_IN, improves_on, refined
 from tablecam_calibration.solve import Calibration
 
-OTHER_OUTLINE_IN = 0.25
-_SAME_OUTLINE_IN = 0.1
+_OTHER_OUTLINE_IN = 0.25
 _SHIFTED_SHARE = 0.4
 """Of all that is covered in either of two pictures, this much is covered in only one if people have shifted."""
 
@@ -34,7 +33,7 @@ class Outliner:
     def best(self, present: Calibration, photo: Photo, visibility: Visibility) -> Calibration:
         pooled = refined(present, photo.pixels, partial(self._grid.at, visibility.blocked))
         # Stretches that disagree are not pooled, and the few that show now are no substitute for all the others.
-        adds = pooled and pooled.support >= present.support and pooled.apart_in(present) < _SAME_OUTLINE_IN
+        adds = pooled and pooled.support >= present.support and pooled.apart_in(present) < SAME_OUTLINE_IN
         best = pooled if pooled and (adds or improves_on(pooled, present, photo.pixels)) else present
         with suppress(TablecamError):
             fresh = turned_towards(calibrate(photo, best.table, None), best.camera)
@@ -45,7 +44,7 @@ class Outliner:
     def _outvotes(self, fresh: Calibration, present: Calibration, covered: Mask) -> bool:
         if fresh.in_doubt or (covered ^ self._voted).sum() <= _SHIFTED_SHARE * (covered | self._voted).sum():
             return False
-        against, last = fresh.apart_in(present) > OTHER_OUTLINE_IN, self.rival
+        against, last = fresh.apart_in(present) > _OTHER_OUTLINE_IN, self.rival
         self._voted, self.rival = covered, fresh if against else None
         self._lead += -1 if against else 1
-        return self._lead < 0 and against and last is not None and fresh.apart_in(last) <= OTHER_OUTLINE_IN
+        return self._lead < 0 and against and last is not None and fresh.apart_in(last) <= _OTHER_OUTLINE_IN

@@ -57,13 +57,24 @@ def test_stretches_seen_at_different_times_add_up(view):
     assert not improves_on(pooled, pooled, view.picture)
 
 
-def test_a_doubt_about_a_side_lasts_until_all_of_it_has_been_seen():
+@pytest.mark.parametrize(("first_hidden_deg", "still_doubted"), [((0, 90, 180, 270), True), ((), False)])
+def test_a_doubt_about_a_side_lasts_until_all_of_it_has_been_seen(first_hidden_deg, still_doubted):
     view = View(SQUARE)
-    first = from_edges(view.with_sleeves(0, 90, 180, 270), view.size)
+    first = from_edges(view.with_sleeves(*first_hidden_deg), view.size)
     doubted = replace(first, evidence=replace(first.evidence, doubts_in=np.ones(4)))
-    partly = refined(doubted, view.with_sleeves(0, 45, 90, 135, 180, 225, 270, 315))
-    assert partly.in_doubt
-    assert not refined(partly, view.with_sleeves(45, 135, 225, 315)).in_doubt
+    assert refined(doubted, view.with_sleeves(*range(0, 360, 45))).in_doubt is still_doubted
+
+
+@pytest.mark.parametrize(("out_px", "improves"), [(0, False), (2, True), (30, False)])
+def test_part_of_an_edge_puts_right_an_outline_that_has_drifted_but_does_not_overturn_one(out_px, improves):
+    view = View(SQUARE)
+    picture = np.roll(view.with_sleeves(0, 90, 180, 270), out_px, axis=(0, 1))
+    assert improves_on(from_edges(picture, view.size), view.first, picture) is improves
+
+
+def test_an_outline_in_doubt_never_improves_on_one_that_is_not(view):
+    doubted = replace(view.first, evidence=replace(view.first.evidence, doubts_in=np.ones(4)))
+    assert not improves_on(doubted, from_edges(view.with_sleeves(0, 90, 180), view.size), view.picture)
 
 
 def test_pooling_survives_a_change_of_axes(view):

@@ -97,7 +97,9 @@ def person(rng: Generator, top: Top, table_colour: Floats) -> list[Part]:
 
 def reaching_arm(rng: Generator, knuckles: complex, table_colour: Floats) -> list[Part]:
     way = any_direction(rng)
-    return _arm(rng, knuckles - 4 * way, way, knuckles - 24 * way, _skin(rng, table_colour), _clothing(rng, table_colour))
+    return _arm(
+        rng, knuckles - 4 * way, way, knuckles - 24 * way, _skin(rng, table_colour), _clothing(rng, table_colour)
+    )
 
 
 def _cup(rng: Generator, place: complex, colour: Floats) -> list[Part]:

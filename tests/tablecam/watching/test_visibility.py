@@ -2,6 +2,7 @@ import cv2
 import numpy as np
 import pytest
 
+from tablecam.watching import visibility
 from tablecam.watching.hands import RESTING_S
 from tablecam.watching.sight import View
 from tablecam.watching.watcher import Watcher
@@ -105,6 +106,17 @@ def test_a_voter_under_something_small_is_hidden_and_not_gone():
     assert shoot.piece_at(place).id in shoot.sight.hidden
     assert not news(shoot.hold(0.9))
     assert shoot.sight.hidden == set()
+
+
+def test_a_pyramid_under_a_hand_that_the_network_misses_is_hidden_and_not_gone(monkeypatch):
+    monkeypatch.setattr(visibility, "cover_chances", lambda view: np.zeros(view.grid.shape, np.float32))
+    shoot = Shoot("stance")
+    place, pixels = shoot.still.spot, shoot.still.pixels.copy()
+    column, row = shoot.still.camera.project(np.array([*place, 0.17])).astype(int)
+    palm = pixels[row - 40 : row + 40, column - 40 : column + 200]
+    palm[:] = np.median(palm, axis=(0, 1)) * (1, 0.95, 0.88)
+    assert not news(shoot.hold(2.5, pixels))
+    assert shoot.piece_at(place).id in shoot.sight.hidden
 
 
 def test_an_arm_that_stays_hides_only_its_own_patch():
