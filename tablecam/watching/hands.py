@@ -23,6 +23,11 @@ def _holds_a_hand(cells: Mask) -> bool:
     return bool(cv2.erode(cells.view(np.uint8), np.ones((3, 3), np.uint8), borderValue=(0,)).any())
 
 
+def _joined_to(seeds: Mask, cells: Mask) -> Mask:
+    parts = np.asarray(cv2.connectedComponents((seeds | cells).view(np.uint8))[1])
+    return np.isin(parts, parts[seeds])
+
+
 def _cells(mask: Mask, view: TopView) -> Mask:
     return cv2.resize(mask.view(np.uint8), view.coarse.shape[1::-1], interpolation=cv2.INTER_NEAREST_EXACT) > 0
 
@@ -57,16 +62,19 @@ class Hands:
         jumped = (covered != self._covered) & _cells(grown(moving, _HALF_A_PALM_IN), view)
         jumped |= magnitude(view.coarse - self._last) > _LEAST_JUMP
         self._jumped_s[jumped] = time_s
-        resting = time_s - self._jumped_s >= np.where(covered, RESTING_S, _AFTERMATH_S)
+        changed, uncovered = magnitude(view.coarse - self._rest) > _LEAST_JUMP, jumped & self._covered & ~covered
+        resting = time_s - self._jumped_s >= np.where(self._top, RESTING_S, _AFTERMATH_S)
+        if _holds_a_hand(lifted := uncovered & self._covered_at_rest):
+            # Where a resting arm was, with its shadow, is no hand. Nor is this the end of a move: it may be the start.
+            resting |= _joined_to(lifted, changed & ~covered)
         np.copyto(self._rest, view.coarse, where=resting[..., None])
         np.copyto(self._covered_at_rest, covered, where=resting)
-        changed = magnitude(view.coarse - self._rest) > _LEAST_JUMP
-        intruding = np.where(covered == self._covered_at_rest, changed, covered)
-        restored, uncovered = jumped & self._intruding & ~intruding, jumped & self._covered & ~covered
+        intruding = np.where(covered == self._covered_at_rest, changed & ~resting, covered)
         if _holds_a_hand(uncovered):
             self.uncovered_s = time_s
-        left, came = restored | uncovered, jumped & intruding & (covered | ~self._intruding & self._top)
-        if _holds_a_hand(restored & stopped) or (_holds_a_hand(left) and left.sum() > 2 * came.sum()):
+        stirred, came = jumped & self._intruding, jumped & intruding & (covered | ~self._intruding & self._top)
+        left = stirred & ~intruding
+        if _holds_a_hand(stirred & stopped) or (_holds_a_hand(left) and left.sum() > 2 * came.sum()):
             self._withdrew_s = self.uncovered_s = time_s
         self._last, self._covered, self._intruding, self._time_s = view.coarse, covered, intruding, time_s
         self.reaching = _holds_a_hand(intruding & covered)

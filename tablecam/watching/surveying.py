@@ -35,9 +35,10 @@ class Surveyor:
         # The pour is surveyed before it is reported, so that a game starts from the best outline.
         beads = sum(isinstance(track.anchor, Bead) for track in tracker.tracks)
         pyramids = sum(isinstance(piece, Pyramid) for piece in tracker.pieces)
-        unsettled = calibration.in_doubt or calibration.partly_traced or self._outliner.rival
+        disputed = calibration.in_doubt or self._outliner.rival
         if not (
-            (unsettled and time_s - self._time_s >= self._gap_s)
+            ((disputed or calibration.partly_traced) and time_s - self._time_s >= self._gap_s)
+            or (disputed and self._outliner.is_new_pose(monitor.visibility))
             or beads >= max(LEAST_MATCHES, 1.5 * self._beads)
             or pyramids > 1.4 * self._pyramids
             or max(brightness / self._brightness, self._brightness / brightness) > _OTHER_LIGHT

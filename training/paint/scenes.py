@@ -94,7 +94,7 @@ def paint_view(rng: Generator, held_out: bool = False) -> PaintedView:
     objects, lettering = np.zeros((2, SIDE_PX, SIDE_PX), np.float32)
     if not is_clean:
         things = [occluders.belonging(rng, top) for _ in range(rng.poisson(1.6))]
-        for parts in things + [occluders.person(rng, top, colour) for _ in range(rng.choice([0, 1, 2, 2, 3, 4]))]:
+        for parts in things + [occluders.person(rng, top, colour) for _ in range(rng.choice([0, 1, 1, 2, 2, 3]))]:
             picture, mask = _with_parts(rng, picture, parts, light, held_out)
             objects = np.maximum(objects, mask)
         if rng.random() < 0.15:
