@@ -1,3 +1,4 @@
+from dataclasses import replace
 from types import SimpleNamespace
 
 import cv2
@@ -7,8 +8,11 @@ import pytest
 from benchmarks.edges import outline_error_in
 from tablecam.vision.photo import Photo
 from tablecam.watching import outlining
+from tablecam.watching.monitor import Monitor
 from tablecam.watching.outlining import Outliner
 from tablecam.watching.straightening import Grid
+from tablecam.watching.surveying import Surveyor
+from tablecam.watching.tracker import Tracker
 from tablecam_calibration.calibrate import from_corners
 from tablecam_calibration.camera import at_height
 from tablecam_calibration.refining import refined
@@ -43,3 +47,15 @@ def test_a_few_stretches_do_not_replace_the_whole_edge(view):
     trembled = cv2.warpAffine(view.with_sleeves(*range(0, 360, 45)), np.float32([[1, 0, 1], [0, 1, 1]]), (960, 720))
     assert refined(view.first, trembled).support < 0.7
     assert Outliner(GRID, pose(0)).best(view.first, Photo(trembled), pose(0)).support > 0.9
+
+
+@pytest.mark.parametrize(("doubt_in", "number", "due"), [(1, 1, True), (1, 0, False), (0, 1, False)])
+def test_a_doubted_outline_is_surveyed_as_soon_as_people_shift(view, doubt_in, number, due):
+    first = replace(view.first, evidence=replace(view.first.evidence, doubts_in=np.full(4, doubt_in)))
+    monitor = Monitor(Photo(view.picture), first, GRID, None)
+    monitor.visibility = pose(0)
+    surveyor = Surveyor(monitor, SimpleNamespace(beads=(), pyramids=()), 0)
+    for time_s in (1, 3, 7):
+        assert surveyor.is_due(monitor, Tracker(), time_s) is bool(doubt_in)
+    monitor.visibility = pose(number)
+    assert surveyor.is_due(monitor, Tracker(), 8) is due

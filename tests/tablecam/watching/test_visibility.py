@@ -43,6 +43,20 @@ def test_a_move_is_reported_within_a_second_when_a_hand_leaves_that_had_come_to_
     assert len(news(shoot.hold(1, after.pixels))) == 1
 
 
+def test_a_resting_arm_that_lifts_to_make_a_move_is_waited_for():
+    shoot = Shoot("pour")
+    shoot.hold(RESTING_S + 1, shoot.with_arm((24, 8), Arm(90)))
+    assert not news(shoot.hold(0.2) + shoot.reach("stance", Arm(0), rest_s=1.5))
+    assert len(news(shoot.hold(1))) == 1
+
+
+def test_a_hand_that_the_network_misses_is_waited_for(monkeypatch):
+    monkeypatch.setattr(visibility, "cover_chances", lambda view: np.zeros(view.grid.shape, np.float32))
+    shoot = Shoot("pour")
+    assert not news(shoot.reach("stance", rest_s=2.5))
+    assert len(news(shoot.hold(1))) == 1
+
+
 def test_a_hand_that_is_only_just_over_a_corner_is_a_hand():
     shoot = Shoot("pour")
     arm = Arm(100, shadow_in=(2, 1), shadow_depth=0.4, shadow_blur_in=1)
