@@ -1,4 +1,4 @@
-"""`python -m benchmarks.occlusion FOLDER`: how well cover is found, with people and clocks painted over the held-out games."""
+"""`python -m benchmarks.occlusion FOLDER`: how well people and clocks are found, painted over the held-out games."""
 
 from collections import Counter
 from pathlib import Path
