@@ -28,6 +28,7 @@ _FADED = 0.55
 _SAME_LIGHT = 0.15
 _MOSTLY = 0.7
 _MOST_MOVED = 10
+_SPREAD_PER_MEDIAN = 1.48
 
 
 class Difference(IntEnum):
@@ -95,7 +96,10 @@ class Background:
     def _compared(self, view: TopView, piece: Either | Doubt) -> Difference:
         before, now = _Spot(self._logs, view.grid, piece), _Spot(view.logs, view.grid, piece)
         body = _BODY if isinstance(piece, Pyramid) else _CORE
-        share = _contrast((now.detail - before.detail)[body]) / max(_contrast(s.detail[body]) for s in (before, now))
+        change, contrast = now.detail - before.detail, max(_contrast(spot.detail[body]) for spot in (before, now))
+        share = _contrast(change[body]) / contrast
+        # Noise, and grain that is a little out of register, change the table round it too.
+        noise_share = _SPREAD_PER_MEDIAN * np.median(np.abs(change[_SURROUNDINGS])) / contrast
         from_here = view.grid.at(self._from_here, piece.centre)
         alone = now.share_as(before, _SAME_LIGHT) > _MOSTLY
         retinted = np.ptp(now.tint - before.tint)
@@ -103,7 +107,7 @@ class Background:
         if from_here and share < _SAME:
             return Difference.NONE
         transformed = retinted > _CHANGED_TINT or fading < _FADED**2
-        if (alone and share > _CHANGED) if from_here else transformed:
+        if (alone and share > np.hypot(_CHANGED, 1.5 * noise_share)) if from_here else transformed:
             return Difference.PLAIN
         if isinstance(piece, Bead) and retinted < _SAME_TINT and fading > _FADED:
             return Difference.NONE
