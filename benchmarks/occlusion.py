@@ -12,22 +12,21 @@ from tablecam.landscape import centres_in
 from tablecam.reading import Reading
 from tablecam.vision.occlusion import COVERED, Cause, find_occlusion
 from tablecam.vision.photo import Photo
+from tablecam.watching.visibility import CLEARANCE_IN
 from tablecam_calibration.calibrate import from_corners
 from tablecam_calibration.camera import at_height
 from tablecam_calibration.solve import Calibration
 from tablecam_calibration.table_size import TableSize
 from training.render.seating import Seating
 
-_CLEARANCE_IN = 0.25
-"""As the watcher allows."""
 _POSES = 3
 
 
-def _with_clock(picture: MatLike, calibration: Calibration) -> MatLike:
-    """Across the middle of the table, in figures about an inch high."""
+def with_clock(picture: MatLike, calibration: Calibration, below_in: float = 3) -> MatLike:
+    """A little below the middle of the table, in figures about an inch high."""
     middle, stamped = at_height(calibration.table.pale.middle_in), picture.copy()
     scale = float(calibration.camera.px_per_in(middle)) / 20
-    start = (calibration.camera.project(middle) + np.multiply((-180, 60), scale)).astype(int).tolist()
+    start = (calibration.camera.project(middle) + np.multiply((-180, 20 * below_in), scale)).astype(int).tolist()
     for colour, thickness in (((0, 0, 0), 6), ((255, 255, 255), 2)):
         cv2.putText(stamped, "2031-05-17 21:40:08", start, 0, scale, colour, max(1, round(thickness * scale)))
     return stamped
@@ -39,8 +38,8 @@ def _tally(path: Path, seed: int) -> Counter[str]:
     camera, pale, places = calibration.camera, calibration.table.pale, centres_in(truth.pieces)
     bare, seating = find_occlusion(photo.pixels, calibration), Seating(pale, seed)
     tally = Counter(tables=1, alarmed=bool(bare.regions()), pieces=len(places))
-    tally["blocked"] = int((bare.at(places, _CLEARANCE_IN) > COVERED).sum())
-    stamped = find_occlusion(_with_clock(photo.pixels, calibration), calibration)
+    tally["blocked"] = int((bare.at(places, CLEARANCE_IN) > COVERED).sum())
+    stamped = find_occlusion(with_clock(photo.pixels, calibration), calibration)
     tally["clocks"] = any(region.cause is Cause.LETTERING for region in stamped.regions())
     spots = np.random.default_rng(seed).uniform(1, pale.size_in - 1, (2000, 2))
     columns, rows = np.clip(camera.project(at_height(spots)), 0, np.subtract(photo.size_px, 1)).astype(int).T
@@ -48,7 +47,7 @@ def _tally(path: Path, seed: int) -> Counter[str]:
         seating.shift(camera)
         on_black, on_white = (seating.over(np.full_like(photo.pixels, level), 0) for level in (0, 255))
         hidden = spots[cv2.absdiff(on_white, on_black)[rows, columns, 0] == 0]
-        chances = find_occlusion(np.asarray(seating.over(photo.pixels, 0)), calibration).at(hidden, _CLEARANCE_IN)
+        chances = find_occlusion(np.asarray(seating.over(photo.pixels, 0)), calibration).at(hidden, CLEARANCE_IN)
         tally.update(hidden=len(hidden), missed=int((chances <= COVERED).sum()))
     return tally
 

@@ -17,7 +17,7 @@ _SHIFTED_SHARE = 0.4
 """Of all that is covered in either of two pictures, this much is covered in only one if people have shifted."""
 
 
-def _shifted(covered_before: Mask, covered: Mask) -> bool:
+def has_shifted(covered_before: Mask, covered: Mask) -> bool:
     return bool((covered ^ covered_before).sum() > _SHIFTED_SHARE * (covered | covered_before).sum())
 
 
@@ -28,17 +28,13 @@ class Outliner:
     """
 
     def __init__(self, grid: Grid, first: Visibility) -> None:
-        self._grid, self._voted, self._seen = grid, first.covered, first.covered
+        self._grid, self._voted = grid, first.covered
         self._lead = 1
         """The votes for the present outline, less those against."""
         self.rival: Calibration | None = None
         """What the last vote was for, if it was against."""
 
-    def is_new_pose(self, visibility: Visibility) -> bool:
-        return _shifted(self._seen, visibility.covered)
-
     def best(self, present: Calibration, photo: Photo, visibility: Visibility) -> Calibration:
-        self._seen = visibility.covered
         pooled = refined(present, photo.pixels, partial(self._grid.at, visibility.blocked))
         # Stretches that disagree are not pooled, and the few that show now are no substitute for all the others.
         adds = pooled and pooled.support >= present.support and pooled.apart_in(present) < SAME_OUTLINE_IN
@@ -50,7 +46,7 @@ class Outliner:
         return best
 
     def _outvotes(self, fresh: Calibration, present: Calibration, covered: Mask) -> bool:
-        if fresh.in_doubt or not _shifted(self._voted, covered):
+        if fresh.in_doubt or not has_shifted(self._voted, covered):
             return False
         against, last = fresh.apart_in(present) > _OTHER_OUTLINE_IN, self.rival
         self._voted, self.rival = covered, fresh if against else None

@@ -6,7 +6,7 @@ from tablecam.landscape import Bead, Pyramid
 from tablecam.reading import Reading
 from tablecam.vision.scanning import Scan, survey_table
 from tablecam.watching.monitor import Monitor
-from tablecam.watching.outlining import Outliner
+from tablecam.watching.outlining import Outliner, has_shifted
 from tablecam.watching.registration import LEAST_MATCHES, turned_towards
 from tablecam.watching.tracker import Tracker
 from tablecam_calibration.solve import Calibration
@@ -24,7 +24,7 @@ class Surveyor:
 
     def __init__(self, monitor: Monitor, scanned: Reading, time_s: float) -> None:
         self._beads, self._pyramids, self._brightness = len(scanned.beads), len(scanned.pyramids), _brightness(monitor)
-        self._time_s, self._gap_s = time_s, _FIRST_GAP_S
+        self._time_s, self._gap_s, self._covered = time_s, _FIRST_GAP_S, monitor.visibility.covered
         self._outliner = Outliner(monitor.view.grid, monitor.visibility)
 
     def is_due(self, monitor: Monitor, tracker: Tracker, time_s: float) -> bool:
@@ -38,7 +38,7 @@ class Surveyor:
         disputed = calibration.in_doubt or self._outliner.rival
         if not (
             ((disputed or calibration.partly_traced) and time_s - self._time_s >= self._gap_s)
-            or (disputed and self._outliner.is_new_pose(monitor.visibility))
+            or (disputed and has_shifted(self._covered, monitor.visibility.covered))
             or beads >= max(LEAST_MATCHES, 1.5 * self._beads)
             or pyramids > 1.4 * self._pyramids
             or max(brightness / self._brightness, self._brightness / brightness) > _OTHER_LIGHT
@@ -46,6 +46,7 @@ class Surveyor:
             return False
         self._beads, self._pyramids, self._brightness = beads, max(pyramids, self._pyramids), brightness
         self._time_s, self._gap_s = time_s, min(2 * self._gap_s, _LONGEST_GAP_S)
+        self._covered = monitor.visibility.covered
         return True
 
     def survey(self, monitor: Monitor, by_hand: bool) -> tuple[Calibration, Scan]:

@@ -11,7 +11,7 @@ from tablecam.vision.views import HEIGHT_IN
 from tablecam.watching.top_view import PX_PER_IN, TopView, grown
 from tablecam_calibration.camera import Camera, Floats
 
-_CLEARANCE_IN = 0.25
+CLEARANCE_IN = 0.25
 _BESIDE_IN = 1.5
 _LEAST_SOLID_SQ_IN = 1
 _LEAST_HAND_SQ_IN = 4
@@ -36,12 +36,12 @@ class Visibility:
     def __init__(self, view: TopView, camera: Camera) -> None:
         chances = cover_chances(view)
         self._grid, self._eye_in, self.covered = view.grid, camera.position_in, chances > occlusion.COVERED
-        self.blocked = grown(self.covered | ~view.in_view, _CLEARANCE_IN)
+        self.blocked = grown(self.covered | ~view.in_view, CLEARANCE_IN)
         count, parts = cv2.connectedComponents(self.covered.view(np.uint8))
         solid = np.bincount(parts[chances > occlusion.CERTAIN], minlength=count) >= _LEAST_SOLID_SQ_IN * PX_PER_IN**2
         bulky = np.bincount(parts[self.covered], minlength=count) >= _LEAST_HAND_SQ_IN * PX_PER_IN**2
         self.maybe_hands = (solid | bulky)[np.asarray(parts, np.intp)]
-        self.buried = grown(solid[np.asarray(parts, np.intp)] | ~view.in_view, _CLEARANCE_IN)
+        self.buried = grown(solid[np.asarray(parts, np.intp)] | ~view.in_view, CLEARANCE_IN)
         self.beside_cover = grown(self.covered, _BESIDE_IN)
 
     def _spots(self, thing: Either | Doubt) -> list[Point]:

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 import shapely
 
+from benchmarks.occlusion import with_clock
 from tablecam.vision.occlusion import COVERED, PX_PER_IN, Cause, covered_in_view, find_occlusion
 from tablecam.vision.photo import Photo
 from tablecam_calibration.calibrate import from_corners
@@ -59,12 +60,7 @@ def test_a_soft_shadow_of_the_same_shape_covers_nothing(table):
 
 def test_a_burnt_in_clock_is_lettering(table):
     picture, calibration, _ = table
-    middle = at_height(calibration.table.pale.middle_in)
-    scale = float(calibration.camera.px_per_in(middle)) / 20
-    x, y = (calibration.camera.project(middle) + np.multiply((-180, 140), scale)).astype(int)
-    stamped = picture.copy()
-    for colour, thickness in (((0, 0, 0), 6), ((255, 255, 255), 2)):
-        cv2.putText(stamped, "2031-05-17 21:40:08", (x, y), 0, scale, colour, round(thickness * scale))
+    stamped = with_clock(picture, calibration, below_in=7)
     assert Cause.LETTERING in {region.cause for region in find_occlusion(stamped, calibration).regions()}
 
 

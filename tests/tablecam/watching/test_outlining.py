@@ -59,3 +59,4 @@ def test_a_doubted_outline_is_surveyed_as_soon_as_people_shift(view, doubt_in, n
         assert surveyor.is_due(monitor, Tracker(), time_s) is bool(doubt_in)
     monitor.visibility = pose(number)
     assert surveyor.is_due(monitor, Tracker(), 8) is due
+    assert not surveyor.is_due(monitor, Tracker(), 9)
