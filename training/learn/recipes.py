@@ -51,7 +51,7 @@ def _finder_examples(rng: Generator, patch: Patch, picture: Reduced) -> list[Exa
 
 
 RECIPES = {
-    "occlusion": Recipe(Segmenter, occlusion_examples, occlusion_losses, batch=12, steps=8_000),
+    "occlusion": Recipe(Segmenter, occlusion_examples, occlusion_losses, batch=12, steps=18_000),
     "finder": Recipe(Finder, FromPatches((GENERAL,), _finder_examples), finder_losses, batch=16, steps=18_000),
     "bead": Recipe(
         partial(CloseUp, BeadOutput, _BEAD_PX, 32, 32),

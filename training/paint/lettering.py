@@ -19,9 +19,9 @@ _CHARACTERS = {"9": string.digits, "A": string.ascii_uppercase, "a": string.asci
 
 
 def any_caption(rng: Generator, px_per_in: float) -> MatLike:
-    """Premultiplied RGBA of a line of text, outlined, boxed or bare, from half an inch to two inches high."""
+    """Premultiplied RGBA of a line of text, outlined, boxed or bare, mostly under an inch high."""
     text = "".join(rng.choice(list(_CHARACTERS.get(mark, mark))) for mark in _FORMS[rng.integers(len(_FORMS))])
-    font, height = _FONTS[rng.integers(len(_FONTS))], round(px_per_in * np.exp(rng.uniform(-0.7, 0.75)))
+    font, height = _FONTS[rng.integers(len(_FONTS))], round(px_per_in * np.exp(rng.triangular(-0.9, -0.3, 0.9)))
     stroke, scale = max(round(height * rng.uniform(0.06, 0.17)), 1), cv2.getFontScaleFromHeight(font, height)
     pad = 2 * stroke + 3
     strip = np.zeros((height + 2 * pad, cv2.getTextSize(text, font, scale, stroke)[0][0] + 2 * pad, 4), np.uint8)

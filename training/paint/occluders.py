@@ -31,8 +31,10 @@ def _turn(rng: Generator, spread: float) -> complex:
     return complex(np.exp(1j * rng.normal(0, spread)))
 
 
-def _skin(rng: Generator) -> Floats:
-    return hsv(rng.uniform(6, 32), rng.uniform(0.15, 0.62), rng.uniform(0.2, 0.97))
+def _skin(rng: Generator, table_colour: Floats) -> Floats:
+    """Often the tone, of several, that is nearest to the table's."""
+    tones = [hsv(*rng.uniform([6, 0.15, 0.2], [32, 0.62, 0.97])) for _ in range(rng.choice([1, 1, 8]))]
+    return min(tones, key=lambda tone: float(np.abs(tone - table_colour).sum()))
 
 
 def _clothing(rng: Generator, table_colour: Floats) -> Floats:
@@ -76,12 +78,12 @@ def _arm(rng: Generator, wrist: complex, way: complex, shoulder: complex, skin: 
 
 def person(rng: Generator, top: Top, table_colour: Floats) -> list[Part]:
     """Seated at the edge, with arms resting, folded or reaching, and perhaps leaning over the table."""
-    (edge, inward), skin, cloth = top.edge_point(rng), _skin(rng), _clothing(rng, table_colour)
+    (edge, inward), skin, cloth = top.edge_point(rng), _skin(rng, table_colour), _clothing(rng, table_colour)
     inward *= _turn(rng, 0.2)
     chest, parts = edge - inward * rng.triangular(-2, 8, 13), []
     for side in rng.permutation([-1, 1])[: rng.integers(1, 3)]:
         shoulder, reaching = chest + 7j * side * inward, rng.random() < 0.3
-        wrist = edge + inward * complex(rng.uniform(3, 20) if reaching else rng.normal(0.5, 2.5), rng.normal(0, 5))
+        wrist = edge + inward * complex(rng.uniform(3, 20) if reaching else rng.normal(1.5, 3), rng.normal(0, 5))
         way = np.exp(1j * np.angle(wrist - shoulder)) * np.exp(-1j * side * rng.uniform(-0.2, 0.6 if reaching else 1.2))
         parts += _arm(rng, wrist, way, shoulder - inward * 3 * reaching, skin, cloth)
     parts.append(Part([stretched(CIRCLE, chest - 2 * inward, inward, rng.uniform(9, 18), 19)], cloth, 1.8, 5, True))
@@ -95,7 +97,9 @@ def person(rng: Generator, top: Top, table_colour: Floats) -> list[Part]:
 
 def reaching_arm(rng: Generator, knuckles: complex, table_colour: Floats) -> list[Part]:
     way = any_direction(rng)
-    return _arm(rng, knuckles - 4 * way, way, knuckles - 24 * way, _skin(rng), _clothing(rng, table_colour))
+    return _arm(
+        rng, knuckles - 4 * way, way, knuckles - 24 * way, _skin(rng, table_colour), _clothing(rng, table_colour)
+    )
 
 
 def _cup(rng: Generator, place: complex, colour: Floats) -> list[Part]:
@@ -140,7 +144,7 @@ def belonging(rng: Generator, top: Top) -> list[Part]:
 
 
 def belonging_at(rng: Generator, place: complex) -> list[Part]:
-    """A cup, a phone, paper, a book or a heap of cloth."""
+    """A cup, a phone, paper, a small case, a book or a heap of cloth."""
     kind, colour = rng.random(), any_colour(rng)
     if kind < 0.33:
         return _cup(rng, place, colour)
@@ -150,7 +154,9 @@ def belonging_at(rng: Generator, place: complex) -> list[Part]:
     if kind < 0.75:
         white = hsv(rng.uniform(0, 360), 0.15 * rng.random() ** 2, rng.uniform(0.7, 1))
         return _slab(rng, place, np.array([11, 8.5]) * rng.uniform(0.35, 1.1, 2), white, 0.03)
-    if kind < 0.92:
+    if kind < 0.82:
+        return _slab(rng, place, rng.uniform([2.5, 1.2], [5.5, 2.5]), colour * rng.uniform(0.1, 1), 0.5)
+    if kind < 0.94:
         return _slab(rng, place, rng.uniform([3, 2.5], [14, 9]), colour, 2 * rng.random() ** 2)
     ways = np.exp(1j * np.cumsum(rng.normal(0, 0.7, 3))) * any_direction(rng)
     joints, widths = place + np.cumsum(ways * rng.uniform(1, 6, 3)), rng.uniform(2.5, 7, 3)

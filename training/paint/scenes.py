@@ -94,14 +94,15 @@ def paint_view(rng: Generator, held_out: bool = False) -> PaintedView:
     objects, lettering = np.zeros((2, SIDE_PX, SIDE_PX), np.float32)
     if not is_clean:
         things = [occluders.belonging(rng, top) for _ in range(rng.poisson(1.6))]
-        for parts in things + [occluders.person(rng, top, colour) for _ in range(rng.choice([0, 1, 1, 2, 2, 3]))]:
+        for parts in things + [occluders.person(rng, top, colour) for _ in range(rng.choice([0, 1, 2, 2, 3, 4]))]:
             picture, mask = _with_parts(rng, picture, parts, light, held_out)
             objects = np.maximum(objects, mask)
         if rng.random() < 0.15:
             picture = lit(rng, picture, objects)
     picture = _photographed(rng, picture)
-    if not is_clean and rng.random() < 0.3:
-        picture, lettering = with_lettering(rng, picture)
+    for _ in range(0 if is_clean else rng.choice([0, 0, 1, 1, 2])):
+        picture, box = with_lettering(rng, picture)
+        lettering = np.maximum(lettering, box)
 
     in_view = np.ones((SIDE_PX, SIDE_PX), bool)
     for _ in range(rng.poisson(0.5)):
