@@ -23,6 +23,7 @@ _FINDERS_PLACING = 0.3
 """What the finder's points count for beside a close-up's, where they expect the same miss."""
 _HOPELESS_LOGITS: dict[type[BeadOutput | PyramidOutput], float] = {BeadOutput: -5.5, PyramidOutput: -4}
 """The finder's sightings below this get no close-up. It is less sure of faint beads than their own network is."""
+_DOUBTFUL_LOGITS = (-4, 4)
 _MOST_LOGIT = 10
 _AROUND_IN = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 
@@ -80,12 +81,18 @@ def _pooled(first: Sightings, second: Sightings, placing: float) -> Sightings:
 
 
 def _examined_beads(found: Sightings, picture: Reduced, camera: Camera, palette: Palette) -> Evidence:
-    """The finder cannot tell which way up a bead lies, so its places count for nothing."""
+    """The finder cannot tell which way up a bead lies, so its places count for nothing.
+
+    A doubtful bead has a second close-up, centred and in a mirror, on whether it is one.
+    """
     waists = close_up(found, picture, camera)
     similarity = Similarity.of(picture, camera, waists.middles_px, palette)
     swayed = agreed(waists, similarity)
     seen = _pooled(found, centred(swayed, camera, overruled(waists, swayed)), 0)
-    return Evidence.of_beads(seen, np.c_[found.presence, waists.presence], similarity)
+    logits, (low, high) = np.c_[found.presence, waists.presence], _DOUBTFUL_LOGITS
+    if (doubtful := (waists.presence > low) & (logits.min(1) < high)).any():
+        logits[doubtful, 1] = (logits[doubtful, 1] + close_up(seen.only(doubtful), picture, camera, True).presence) / 2
+    return Evidence.of_beads(seen, logits, similarity)
 
 
 def _examined_pyramids(found: Sightings, picture: Reduced, camera: Camera) -> Evidence:
@@ -120,7 +127,7 @@ def look(picture: MatLike, camera: Camera, spots_in: Floats, palette: Palette = 
 def clarity(seen: Look) -> float:
     """The networks' mean logit for the pieces and their colours, which falls when those are out of shape or tinted."""
     presence = np.concatenate([kind.presence for kind in seen])
-    colour = np.concatenate([kind.colour_logits for kind in seen])
+    colour = np.concatenate([np.diff(np.sort(kind.said[:, kind.output.COLOUR]))[:, -1] for kind in seen])
     logits = np.minimum(np.minimum(presence, colour), _MOST_LOGIT)
     return float(logits[presence > 0].sum() / (np.count_nonzero(presence > -2) + 1))
 

@@ -18,18 +18,15 @@ from tablecam_calibration.camera import Floats
 
 WEIGHTS_FILE = "presence.json"
 _LOGITS = ("constant", "finder_logit", "close_up_logit")
-_ODDITIES = ("odd_tint", "odd_detail", "faintness", "log_others_of_colour", "twins_logit")
-FEATURES = {
-    "pyramid": (*_LOGITS, "log_expected_miss", "colour_logit"),
-    "bead": _LOGITS,
-    "bead_among_others": (*_LOGITS, *_ODDITIES),
-}
+_ODDITIES = ("odd_tint", "odd_detail", "faintness")
+FEATURES = {"pyramid": (*_LOGITS, "log_expected_miss"), "bead": _LOGITS, "bead_among_others": (*_LOGITS, *_ODDITIES)}
 """What each regression weighs. The last takes over from the second as more beads can be compared."""
 _PLAIN_LOGIT = 2
 _USUAL_MISS_IN = 0.03
 _CONVINCING_BEADS = 10
-_MOST_COLOUR_LOGIT = 8
-_MOST_TWIN_LOGIT = 5
+_LOGITS_PER_ODDITY = 6
+_TWIN_LOGIT = 1
+"""Enough to be listed, and not to be sure."""
 _STRANGE_DETAIL, _STRANGE_LOGIT = 1.3, 2
 
 
@@ -53,8 +50,9 @@ class Evidence:
     @classmethod
     def of_pyramids(cls, seen: Sightings, logits: Floats) -> "Evidence":
         """From both networks' `logits` (n, 2)."""
-        miss, colour = np.log(seen.misses_in.mean(1) / _USUAL_MISS_IN), seen.colour_logits.clip(max=_MOST_COLOUR_LOGIT)
-        return cls(seen, _logit_features(logits) | {"log_expected_miss": miss, "colour_logit": colour})
+        return cls(
+            seen, _logit_features(logits) | {"log_expected_miss": np.log(seen.misses_in.mean(1) / _USUAL_MISS_IN)}
+        )
 
     @classmethod
     def of_beads(cls, seen: Sightings, logits: Floats, similarity: Similarity) -> "Evidence":
@@ -64,13 +62,16 @@ class Evidence:
         if references < FEWEST_REFERENCES:
             return cls(seen, alone)
         oddities = similarity.oddities(plain, seen.colours.argmax(1))
-        said = np.r_[logits.mean(1), np.full(len(similarity.palette.examples), np.inf)]
-        twins = said.clip(-_MOST_TWIN_LOGIT, _MOST_TWIN_LOGIT)[similarity.twins[: len(logits)]].mean(1)
-        return cls(seen, alone | dict(zip(_ODDITIES, (*oddities.T, twins), strict=True)), references)
+        return cls(seen, alone | dict(zip(_ODDITIES, oddities.T, strict=True)), references)
 
     def _logits(self, regression: str) -> Floats:
         weights = _weights(model_file(WEIGHTS_FILE))[regression]
         return np.sum([weights[name] * self.features[name] for name in FEATURES[regression]], axis=0)
+
+    def _least_logits(self) -> Floats:
+        """The networks can doubt a whole make of bead. One that is as like the plain ones as they are alike is one."""
+        tint, detail, faintness = (self.features[name] for name in _ODDITIES)
+        return np.minimum(-_LOGITS_PER_ODDITY * (tint + detail + faintness), _TWIN_LOGIT)
 
     def _most_logits(self) -> Floats:
         """A clear bead has no colour to speak for it. Of those that look like no other, one in eight is no bead."""
@@ -82,6 +83,7 @@ class Evidence:
         if self.plain_beads:
             logits += trust_in(self.plain_beads) * (self._logits("bead_among_others") - logits)
         if self.plain_beads >= _CONVINCING_BEADS:
+            logits = np.maximum(logits, self._least_logits())
             logits = np.minimum(logits, self._most_logits())
         said[:, self.seen.output.PRESENT] = logits
         return replace(self.seen, said=said)

@@ -20,6 +20,7 @@ _ENOUGH_BEADS = 6
 _NOISE = 0.02
 """How far apart even two portraits of the same bead would be."""
 _TWINS = 4
+_TWIN_SLACK = 1.5
 
 
 def trust_in(beads: float) -> float:
@@ -53,30 +54,35 @@ class Similarity:
         return self._all.detail_distances()
 
     @cached_property
-    def _tint_distances(self) -> Floats:
-        return self._all.tint_distances()
-
-    @cached_property
     def twins(self) -> np.ndarray:
-        """The indices (all, k) of the few that are most like each."""
-        return np.argsort(self._tint_distances + self._detail_distances, axis=1)[:, :_TWINS]
+        """The indices (all, k) of the few that are most like each in detail."""
+        return np.argsort(self._detail_distances, axis=1)[:, :_TWINS]
 
     def references(self, plain: np.ndarray) -> np.ndarray:
         """Which of all are known to be beads, given which of those seen plainly are."""
         return np.r_[plain, np.ones(len(self.palette.examples), bool)]
 
-    def oddities(self, plain: np.ndarray, colours: np.ndarray) -> Floats:
-        """Four logarithms (seen, 4). `colours` are indices in `Colour`.
+    def _with_twins(self, references: np.ndarray, colours: np.ndarray) -> np.ndarray:
+        """A whole colour may be hard to see. Where many of it are as alike as the references are, they count too.
 
-        Three are 0 for a typical bead: how unlike the references it is in tint, how unlike in detail, and how faint for
-        its colour. Those mean less the fewer references have its colour, and the fourth is of how many others do.
+        Flecks in a stone top are alike as well, so this is only for a colour that has too few references of its own.
+        """
+        apart = np.take_along_axis(self._detail_distances, self.twins, 1).mean(1) + _NOISE
+        twins = ~references & (apart < _TWIN_SLACK * np.median(apart[references]))
+        plain = np.bincount(colours, references)
+        outnumbered = (plain < _ENOUGH_BEADS) & (np.bincount(colours, twins) > np.maximum(2 * plain, _TWINS - 1))
+        return references | twins & outnumbered[colours]
+
+    def oddities(self, plain: np.ndarray, colours: np.ndarray) -> Floats:
+        """Three logarithms (seen, 3), which are 0 for a typical bead. `colours` are indices in `Colour`.
+
+        They are how unlike the references it is in tint, how unlike in detail, and how faint for its colour.
         """
         colours, contrasts = np.r_[colours, self.palette.colours], self._all.log_contrasts
-        references = self.references(plain)
-        counts = np.bincount(colours, references)
+        references = self._with_twins(self.references(plain), colours)
         faintness = np.zeros(len(references))
-        for colour in np.flatnonzero(counts >= FEWEST_REFERENCES):
+        for colour in np.flatnonzero(np.bincount(colours[references]) >= FEWEST_REFERENCES):
             own = colours == colour
             faintness[own] = np.maximum(np.median(contrasts[own & references]) - contrasts[own], 0)
-        in_tint, in_detail = oddity(self._tint_distances, references), oddity(self._detail_distances, references)
-        return np.c_[in_tint, in_detail, faintness, np.log1p(counts[colours] - references)][: len(plain)]
+        in_tint, in_detail = oddity(self._all.tint_distances(), references), oddity(self._detail_distances, references)
+        return np.c_[in_tint, in_detail, faintness][: len(plain)]

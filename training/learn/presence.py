@@ -33,7 +33,7 @@ _USUAL_GAME_LOSS = 5
 def logistic_fit(features: Floats, true: Floats, counts: Floats, games: np.ndarray) -> Floats:
     """Weights for features (n, k), by Newton's method. A unit Gaussian prior keeps them finite.
 
-    Each game's loss counts by its logarithm, or a few hopeless ones, such as granite, would decide the weights.
+    Each game's loss counts by its logarithm, or a few hopeless ones, such as polka dots, would decide the weights.
     """
     weights = np.zeros(features.shape[1])
     for _ in range(60):

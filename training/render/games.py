@@ -1,5 +1,6 @@
 """Seeded whole games with their truth: some to choose between networks, and others to fit weights to."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -16,9 +17,11 @@ from training.render import things, tops, unseen
 from training.render.bare_tables import BareTable, any_table
 from training.render.scene import Part
 from training.render.tables import render_table
+from training.render.things import Thing
 
 _FITTING_SEEDS_FROM = 1_000_000
-_CLUTTER = (things.ruler, *(things.die, things.die, things.coin) * 2)
+_USUAL_CLUTTER = (things.ruler, *(things.die, things.die, things.coin) * 2)
+_HEAVY_CLUTTER = (things.oddment, things.die, things.coin) * 4
 
 
 class _Scatter:
@@ -60,33 +63,50 @@ def _game(rng: Generator, size: TableSize, camera: Camera, scatter: _Scatter) ->
     return Reading(table=table, bead_height=height, bead_diameter=diameter, beads=(*beads,), pyramids=(*pyramids,))
 
 
-def _seeded_game(seed: int, size_px: tuple[int, int]) -> tuple[Camera, Reading, list[Part]]:
+def _played(
+    rng: Generator, size: TableSize, camera: Camera, makers: Sequence[Callable[[Generator], Thing]]
+) -> tuple[Reading, list[Part]]:
+    scatter = _Scatter(rng, size)
+    clutter = [
+        (thing.solid.placed(*scatter.place(thing.outline.length / 5), rng.uniform(0, 360)), thing.stuff)
+        for thing in (make(rng) for make in makers)
+    ]
+    return _game(rng, size, camera, scatter), clutter
+
+
+def _usual_game(seed: int, size_px: tuple[int, int]) -> tuple[Camera, Reading, list[Part]]:
     rng = np.random.default_rng([seed, 1])
     size = any_table(rng).size
     angles = rng.uniform(45, 88), 90 * rng.integers(4) + rng.normal(0, 15), rng.normal(0, 3)
     camera = BareTable(size).view(*angles, size_px, rng.uniform(0.6, 0.85), rng.uniform(-0.04, 0), fill=0.93)
-    scatter = _Scatter(rng, size)
-    clutter = [
-        (thing.solid.placed(*scatter.place(thing.outline.length / 5), rng.uniform(0, 360)), thing.stuff)
-        for thing in (make(rng) for make in _CLUTTER)
-    ]
-    return camera, _game(rng, size, camera, scatter), clutter
+    return camera, *_played(rng, size, camera, _USUAL_CLUTTER)
+
+
+def _crowded_game(seed: int) -> tuple[Camera, Reading, list[Part]]:
+    rng, size = np.random.default_rng([seed, 1]), TableSize(20, 20)
+    angles = rng.uniform(40, 88), 90 * rng.integers(4) + rng.normal(0, 6)
+    camera = BareTable(size).view(*angles, size_px=(736, 736), focal=rng.uniform(0.9, 1.6), fill=0.99)
+    return camera, *_played(rng, size, camera, _HEAVY_CLUTTER)
 
 
 def write_held_out_game(seed: int, folder: Path) -> None:
     """As a case: a table as a webcam or a phone sees it, with surfaces and lights that are new to training."""
-    camera, game, clutter = _seeded_game(seed, [(1920, 1080), (1920, 1080), (2400, 1800), (1280, 960)][seed % 4])
+    camera, game, clutter = _usual_game(seed, [(1920, 1080), (1920, 1080), (2400, 1800), (1280, 960)][seed % 4])
     picture = render_table(game, camera, seed, clutter, samples=16)
     write_case(Photo(np.asarray(picture, np.uint8)), game, folder / f"table-{seed:02}.json")
 
 
 def write_fitting_game(number: int, folder: Path, samples: int) -> Path:
-    """As a case like the held-out games, from other seeds, unless it is already there."""
-    if not (path := folder / f"game-{number:04}.json").exists():
+    """As a case, from other seeds, unless it is already there.
+
+    Odd numbers are like the held-out games. Even ones are small, crowded tables, most with busy or printed surfaces.
+    """
+    if not (path := folder / f"{number:04}.json").exists():
         folder.mkdir(parents=True, exist_ok=True)
-        seed = _FITTING_SEEDS_FROM + number
-        camera, game, clutter = _seeded_game(seed, [(1280, 960), (1920, 1080)][number % 2])
-        surfaces = unseen.surface if number % 3 else tops.any_surface
+        count, is_usual = divmod(number, 2)
+        seed, size_px = _FITTING_SEEDS_FROM + count, [(1280, 960), (1920, 1080)][count % 2]
+        camera, game, clutter = _usual_game(seed, size_px) if is_usual else _crowded_game(seed)
+        surfaces = unseen.surface if bool(count % 3) == is_usual else tops.any_surface
         picture = render_table(game, camera, seed, clutter, samples, surfaces)
         write_case(Photo(np.asarray(picture, np.uint8)), game, path)
     return path

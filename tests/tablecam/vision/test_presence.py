@@ -60,6 +60,11 @@ def test_a_whole_colour_that_is_hard_to_see_vouches_for_itself():
     assert chances(*others, *[button] * 12)[-1] > 0.5 > chances(*others, button)[-1]
 
 
+def test_flecks_among_plain_clear_beads_do_not_vouch_for_each_other():
+    beads, flecks = [(glass, "red", PLAIN), (glass, "clear", PLAIN)] * 8, [(faint_button, "clear", DOUBTFUL)] * 30
+    assert chances(*beads, *flecks)[-1] < 0.5
+
+
 def test_with_no_others_a_thing_is_judged_by_the_networks_alone():
     assert chances((glass, "red", PLAIN))[0] == chances((die, "red", PLAIN))[0] > 0.99
 
