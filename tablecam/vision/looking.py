@@ -127,7 +127,7 @@ def look(picture: MatLike, camera: Camera, spots_in: Floats, palette: Palette = 
 def clarity(seen: Look) -> float:
     """The networks' mean logit for the pieces and their colours, which falls when those are out of shape or tinted."""
     presence = np.concatenate([kind.presence for kind in seen])
-    colour = np.concatenate([kind.colour_logits for kind in seen])
+    colour = np.concatenate([np.diff(np.sort(kind.said[:, kind.output.COLOUR]))[:, -1] for kind in seen])
     logits = np.minimum(np.minimum(presence, colour), _MOST_LOGIT)
     return float(logits[presence > 0].sum() / (np.count_nonzero(presence > -2) + 1))
 

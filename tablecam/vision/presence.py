@@ -19,15 +19,10 @@ from tablecam_calibration.camera import Floats
 WEIGHTS_FILE = "presence.json"
 _LOGITS = ("constant", "finder_logit", "close_up_logit")
 _ODDITIES = ("odd_tint", "odd_detail", "faintness")
-FEATURES = {
-    "pyramid": (*_LOGITS, "log_expected_miss", "colour_logit"),
-    "bead": _LOGITS,
-    "bead_among_others": (*_LOGITS, *_ODDITIES),
-}
+FEATURES = {"pyramid": (*_LOGITS, "log_expected_miss"), "bead": _LOGITS, "bead_among_others": (*_LOGITS, *_ODDITIES)}
 """What each regression weighs. The last takes over from the second as more beads can be compared."""
 _PLAIN_LOGIT = 2
 _USUAL_MISS_IN = 0.03
-_MOST_COLOUR_LOGIT = 8
 _CONVINCING_BEADS = 10
 _LOGITS_PER_ODDITY = 6
 _TWIN_LOGIT = 1
@@ -55,8 +50,9 @@ class Evidence:
     @classmethod
     def of_pyramids(cls, seen: Sightings, logits: Floats) -> "Evidence":
         """From both networks' `logits` (n, 2)."""
-        miss, colour = np.log(seen.misses_in.mean(1) / _USUAL_MISS_IN), seen.colour_logits.clip(max=_MOST_COLOUR_LOGIT)
-        return cls(seen, _logit_features(logits) | {"log_expected_miss": miss, "colour_logit": colour})
+        return cls(
+            seen, _logit_features(logits) | {"log_expected_miss": np.log(seen.misses_in.mean(1) / _USUAL_MISS_IN)}
+        )
 
     @classmethod
     def of_beads(cls, seen: Sightings, logits: Floats, similarity: Similarity) -> "Evidence":

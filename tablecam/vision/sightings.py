@@ -36,11 +36,6 @@ class Sightings:
         return shares(self.said[:, self.output.COLOUR])
 
     @property
-    def colour_logits(self) -> Floats:
-        """The log of the odds (n) of the likeliest colour against the next."""
-        return np.diff(np.sort(self.said[:, self.output.COLOUR]))[:, -1]
-
-    @property
     def misses_in(self) -> Floats:
         """How far off the network expects each key point (n, k) to be on the table, on average."""
         return np.exp(self.said[:, self.output.LOG_ERRORS])
