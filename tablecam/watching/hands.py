@@ -81,6 +81,10 @@ class Hands:
         idle = time_s - self._withdrew_s <= _AFTERMATH_S or not _holds_a_hand(intruding)
         self._work_s = math.inf if idle else min(self._work_s, time_s)
 
+    def intruding_in(self, view: TopView) -> Mask:
+        """What may be under a hand, in the pixels of a view."""
+        return cv2.resize(self._intruding.view(np.uint8), view.grid.shape[::-1], interpolation=cv2.INTER_NEAREST) > 0
+
     @property
     def at_work(self) -> bool:
         """A hand is about, and none has just left. No move is waited on for ever."""

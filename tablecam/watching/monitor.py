@@ -166,7 +166,8 @@ class Monitor:
     def hidden(self, pieces: Sequence[Either]) -> frozenset[str]:
         """A piece that looks just as it did when it was read is not hidden, whatever seems to be over it."""
         upset = grown(self._differs, 0.25) | self._unread | ~self.view.in_view
-        lost = self._grid.at(upset & (self.visibility.blocked | ~self.motion.still), centres_in(pieces))
+        obscured = self.visibility.blocked | ~self.motion.still | self.hands.intruding_in(self.view)
+        lost = self._grid.at(upset & obscured, centres_in(pieces))
         return frozenset(piece.id for piece, is_lost in zip(pieces, lost, strict=True) if is_lost) | self.missed
 
     @property
