@@ -24,6 +24,7 @@ _BESIDE = (0.003, 0.012)
 _SLACK = 0.0015
 """These are shares of the table's mean side."""
 _STRAY_ROWS = 1.8
+_NEIGHBOURS = (1, 1, 0, 1, 1)
 
 
 def fitted_curve(rows: Floats, weights: Floats, bend: float, tolerance: float) -> tuple[Floats, np.ndarray]:
@@ -132,4 +133,6 @@ class SteppedStrip(Strip):
         """Pixels along the step at `row`, or `gap` rows outside it, and their weights."""
         rows, weights = self.trace(np.full(BINS, row))
         _, fits = fitted_curve(rows, weights * self.visible * (weights > 0.2), 0, _STRAY_ROWS)
+        # A curve can bend to take in one far point of some other line, which would then swing the whole side.
+        fits &= np.convolve(fits, _NEIGHBOURS, "same") > 0
         return self.pixels(rows + gap)[fits], weights[fits]

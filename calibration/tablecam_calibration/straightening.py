@@ -20,6 +20,7 @@ _BEND_ROWS = 6
 _TELLING = (0.3 + BIN_PLACES**2) / (0.3 + BIN_PLACES**2).sum()
 """How much each bin says for a side. People and their things are mostly at the middle, so the ends say more."""
 _NEAR_ROWS = 1.8
+_PEAK_ROWS = 2
 _FAINTEST = 0.35
 """Against the side's clearest stretches. Anything fainter is a fold of a sleeve, or the like."""
 _PLAIN_CLARITY = 0.5
@@ -43,7 +44,9 @@ def _lined_up(strip: Strip, backing: Floats, cuts_top: np.ndarray, search: Searc
     lies along the edge makes as clear a line, but one that cuts through the top beyond the sleeve's ends.
     """
     most, size = int(min(search.reach, REACH) / strip.step), strip.steepness[..., None]
-    scale = (backing * strip.clarity)[..., None] / (size + 1e-6)
+    # A plain step is as clear on its flanks as at its peak, and a line along a flank would be traced in no bin.
+    on_peak = np.exp(-(((strip.nearest_steps[0] - strip.rows[:, None]) / _PEAK_ROWS) ** 2))
+    scale = (backing * strip.clarity * on_peak)[..., None] / (size + 1e-6)
     marks = np.dstack([strip.slopes * scale, size * scale, cuts_top])
     padded = np.zeros((BINS, 4 * _SEARCH_ROWS + 1, marks.shape[-1]), np.float32)
     padded[:, strip.rows.astype(int) + 2 * _SEARCH_ROWS] = marks.swapaxes(0, 1)

@@ -41,7 +41,10 @@ class Visibility:
         solid = np.bincount(parts[chances > occlusion.CERTAIN], minlength=count) >= _LEAST_SOLID_SQ_IN * PX_PER_IN**2
         bulky = np.bincount(parts[self.covered], minlength=count) >= _LEAST_HAND_SQ_IN * PX_PER_IN**2
         self.maybe_hands = (solid | bulky)[np.asarray(parts, np.intp)]
-        self.buried = grown(solid[np.asarray(parts, np.intp)] | ~view.in_view, CLEARANCE_IN)
+        # It is unsure of the gaps between things, such as a head and a phone, where a piece may show plainly.
+        self.buried = grown(
+            solid[np.asarray(parts, np.intp)] & (chances > occlusion.CERTAIN) | ~view.in_view, CLEARANCE_IN
+        )
         self.beside_cover = grown(self.covered, _BESIDE_IN)
 
     def _spots(self, thing: Either | Doubt) -> list[Point]:
