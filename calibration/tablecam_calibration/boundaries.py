@@ -10,7 +10,7 @@ from cv2.typing import MatLike
 from tablecam_calibration import merits
 from tablecam_calibration.camera import Camera, Floats, at_height, unit
 from tablecam_calibration.pale import Pale
-from tablecam_calibration.surface import Surface, log_colours, shrunk
+from tablecam_calibration.surface import USUAL_LEVELS, Surface, log_colours, shrunk
 
 WORKING_DIAGONAL_PX = 500
 LEAST_AREA = 0.04
@@ -120,8 +120,8 @@ def _slopes(looks: MatLike) -> tuple[Floats, Floats]:
     return np.sqrt(size), twice / 2
 
 
-def find_boundaries(picture: MatLike) -> Boundaries:
-    """By Canny's method, in an RGB picture."""
+def find_boundaries(picture: MatLike, levels: int = USUAL_LEVELS) -> Boundaries:
+    """By Canny's method, in an RGB picture. `levels` is as for `Surface.within`."""
     small = shrunk(picture, WORKING_DIAGONAL_PX)
     size, angle = _slopes(_looks(small))
     across, down = (part.astype(np.int16) for part in cv2.polarToCart(size * 16, angle))
@@ -129,5 +129,5 @@ def find_boundaries(picture: MatLike) -> Boundaries:
     rows, columns = np.divmod(np.flatnonzero(cv2.Canny(across, down, 12, 20, L2gradient=True)), width)
     points = np.stack([columns - (width - 1) / 2, rows - (height - 1) / 2], 1)
     weights = size[rows, columns] ** 2 / (size[rows, columns] ** 2 + _HALF_CLEAR_SLOPE**2)
-    surface = Surface.within(small, np.array([width, height]) / 2 + min(width, height) * _MIDDLE_SQUARE)
+    surface = Surface.within(small, np.array([width, height]) / 2 + min(width, height) * _MIDDLE_SQUARE, levels)
     return Boundaries(points, angle[rows, columns], weights, surface, (picture.shape[1], picture.shape[0]))

@@ -17,6 +17,7 @@ from tablecam_calibration.errors import no_table
 from tablecam_calibration.evidence import Lens
 from tablecam_calibration.shape import Shape
 from tablecam_calibration.solve import MOST_DOUBT, Calibration, solve
+from tablecam_calibration.surface import USUAL_LEVELS
 from tablecam_calibration.table_size import TableSize
 from tablecam_calibration.tracing import Candidate, Edges, Search
 
@@ -85,6 +86,10 @@ def from_edges(picture: MatLike, table: TableSize, focal_px: float | None = None
         other = TableSize(table.width_in, table.width_in, next(shape for shape in Shape if shape != table.shape))
         if any(each.merit > merit + _OTHER_SHAPE_LEAD for each in _ranked(picture, boundaries, other, lens)):
             raise WrongShapeError(other)
+    if not (found and _is_above(found[0], _SURE_MERIT)):
+        # The top may be a grey that is close to the floor's.
+        again = _ranked(picture, find_boundaries(picture, 2 * USUAL_LEVELS), table, lens)
+        found = sorted(found + again, key=lambda each: -each.merit)
     if not found:
         raise no_table()
     return CALIBRATORS[table.shape].in_size(_doubted(found[0], found[1:]), table)

@@ -1,5 +1,6 @@
 """Solves the camera by Gauss-Newton least squares with a soft L1 loss, and keeps how uncertain it is."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -31,6 +32,8 @@ _FITTING_SPREADS = 5
 _HELD_TURN_RAD = 1e-5
 _HELD_TILT_RAD = 0.15
 _PROPORTIONS_SPREAD = 0.5
+_MOST_LOG_CHANGE = 20
+"""A few stretches of edge can leave the distance and the lens so free that they would overflow."""
 
 
 @dataclass(frozen=True)
@@ -133,9 +136,10 @@ class Calibration:
 def _adjusted(start: Camera, middle_in: Floats, change: Floats) -> Camera:
     """`start` changed about the table's middle, so that zooming backs away and the table stays where it looks."""
     seen = start.camera_from_table @ (middle_in - start.position_in)
-    seen = (seen + at_height(change[3:5])) * [1, 1, np.exp(change[5] + change[6])]
+    further, zoom = (math.exp(min(log, _MOST_LOG_CHANGE)) for log in (change[5] + change[6], change[6]))
+    seen = (seen + at_height(change[3:5])) * [1, 1, further]
     rotation = cv2.Rodrigues(change[:3])[0] @ start.camera_from_table
-    focal = start.focal_px * float(np.exp(change[6]))
+    focal = start.focal_px * zoom
     right, down = start.off_centre_px + change[8:10] * np.hypot(*start.size_px)
     distortion = start.distortion + float(change[7])
     return Camera(start.size_px, focal, rotation, middle_in - seen @ rotation, distortion, (right, down))

@@ -10,10 +10,9 @@ from cv2.typing import MatLike
 from tablecam_calibration.camera import Floats
 
 _DIAGONAL_PX = 160
-_LEVELS, _HUES = 16, 40
+USUAL_LEVELS, _HUES = 16, 40
 _LOG_VALUES = np.log(np.arange(256, dtype=np.float32) + 20)
 _TO_LIGHTNESS_AND_HUES = np.array([[1 / 3, 1 / 3, 1 / 3], [1, -1, 0], [0.5, 0.5, -1]], np.float32)
-_LEVEL_BLUR = np.exp(-((np.arange(_LEVELS)[:, None] - np.arange(_LEVELS)) ** 2) / 2.5).astype(np.float32)
 _MIDDLE_SHARE = 0.75
 """People and their things keep to the edges, so the top's colours are taken from this much of its width."""
 _ELSEWHERE_WEIGHT = 0.5
@@ -46,12 +45,16 @@ class Surface:
         return cls(np.zeros((1, 1), np.float32), (1, 1))
 
     @classmethod
-    def within(cls, picture: MatLike, outline_px: Floats) -> "Surface":
-        """By histogram back-projection, from the colours inside and outside a rough convex outline (n, 2)."""
+    def within(cls, picture: MatLike, outline_px: Floats, levels: int = USUAL_LEVELS) -> "Surface":
+        """By histogram back-projection, from the colours inside and outside a rough convex outline (n, 2).
+
+        With more `levels` of lightness it tells closer greys apart, but takes more shadows for something else.
+        """
         colours, size_px = log_colours(shrunk(picture, _DIAGONAL_PX)), (picture.shape[1], picture.shape[0])
-        levels = np.interp(colours[..., 0], _LOG_VALUES[[0, -1]], (0, _LEVELS - 0.01)).astype(int)
+        shades = np.interp(colours[..., 0], _LOG_VALUES[[0, -1]], (0, levels - 0.01)).astype(int)
         hues = ((np.tanh(1.3 * colours[..., 1:]) + 1) * (_HUES - 0.01) / 2).astype(int)
-        cells = (hues[..., 0] * _HUES + hues[..., 1]) * _LEVELS + levels
+        cells = (hues[..., 0] * _HUES + hues[..., 1]) * levels + shades
+        blur = np.exp(-((np.arange(levels)[:, None] - np.arange(levels)) ** 2) / 2.5).astype(np.float32)
         outline = outline_px * cells.shape[1] / size_px[0]
 
         def inside(share: float) -> np.ndarray:
@@ -59,9 +62,9 @@ class Surface:
             return cv2.fillConvexPoly(np.zeros(cells.shape, np.uint8), scaled.astype(np.int32), (1,)) > 0
 
         def density(where: np.ndarray) -> Floats:
-            counts = np.bincount(cells[where], minlength=_HUES**2 * _LEVELS).astype(np.float32)
-            smooth = cv2.GaussianBlur(counts.reshape(_HUES, _HUES, _LEVELS), (5, 5), 0.9).reshape(-1, _LEVELS)
-            return (smooth @ _LEVEL_BLUR).ravel()[cells] / max(np.count_nonzero(where), 1)
+            counts = np.bincount(cells[where], minlength=_HUES**2 * levels).astype(np.float32)
+            smooth = cv2.GaussianBlur(counts.reshape(_HUES, _HUES, levels), (5, 5), 0.9).reshape(-1, levels)
+            return (smooth @ blur).ravel()[cells] / max(np.count_nonzero(where), 1)
 
         middle = inside(_MIDDLE_SHARE)
         on_top, elsewhere = density(middle), density(~inside(1.1))

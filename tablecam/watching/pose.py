@@ -13,9 +13,10 @@ from tablecam_calibration.drift import Marks, reposed
 from tablecam_calibration.refining import refined
 from tablecam_calibration.solve import Calibration
 
-_DRIFT_IN = 0.02
+_DRIFT_IN, _EDGE_DRIFT_IN = 0.02, 0.06
 _LEAST_SPREAD = 0.06
 """Marks on less than this share of the table may all be on one thing, such as a ruler, which can slide."""
+_FIRM_MARKS = 0.7
 _MOST_MOVING = 0.15
 _BLURRED = 0.6
 
@@ -68,10 +69,14 @@ class Pose:
         if keyframe.usable:
             return self._follow_marks(photo, view, keyframe.marks)
         self.worn, by_edges = True, refined(self.calibration, photo.pixels)
-        if by_edges and by_edges.apart_in(self.calibration) > 3 * _DRIFT_IN:
+        if by_edges and by_edges.apart_in(self.calibration) > _EDGE_DRIFT_IN:
             self._stand(by_edges)
             view = self.view(photo)
         return view if by_edges or not self.calibration.support else None
+
+    def _edge_is_still(self, photo: Photo) -> bool:
+        by_edges = refined(self.calibration, photo.pixels)
+        return by_edges is not None and by_edges.apart_in(self.calibration) < _EDGE_DRIFT_IN
 
     def _follow_marks(self, photo: Photo, view: TopView, marks: Marks) -> TopView | None:
         stood = self.calibration
@@ -83,6 +88,10 @@ class Pose:
             drift_in = np.linalg.norm(were @ np.linalg.lstsq(were, are - were)[0], axis=1).mean()
             if drift_in < _DRIFT_IN:
                 self.worn = len(were) < len(marks) / 2
+                return view
+            if self.calibration is stood and len(were) < _FIRM_MARKS * len(marks) and self._edge_is_still(photo):
+                # Glints and shadows move together when the light changes.
+                self.worn = True
                 return view
             self._stand(reposed(self.calibration, were, self.calibration.camera.project(are)))
             view = self.view(photo)

@@ -133,7 +133,8 @@ class Tracker:
         # A fingertip, or a piece that is half hidden, is seldom read as a sure piece.
         plainly_read = piece and any(each.piece and each.sure for each in (seen, *track.dissent))
         # Where something covers the table, a piece can only be as it was.
-        if (look.buried if plainly_read else look.covered)(spot) and not (piece and track.agrees(seen)):
+        obstructed = (look.buried(spot) or look.buried(track.anchor)) if plainly_read else look.covered(spot)
+        if obstructed and not (piece and track.agrees(seen)):
             track.interrupt(camera)
             track.interrupted = False
             return False

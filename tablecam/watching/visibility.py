@@ -59,4 +59,4 @@ class Visibility:
         return bool(self._grid.at(self.blocked, spots[0]) or self._grid.at(self.covered, spots).any())
 
     def buries(self, piece: Either) -> bool:
-        return bool(self._grid.at(self.buried, piece.centre))
+        return bool(self._grid.at(self.buried, self._spots(piece)).any())
