@@ -118,7 +118,7 @@ def _grid(pale: Pale) -> tuple[Overhead, Floats]:
 
 
 def find_occlusion(picture: MatLike, calibration: Calibration) -> Occlusion:
-    """What covers the table in an RGB picture."""
+    """What covers the table in an RGB picture. The network sees it both ways up, for it errs differently in each."""
     camera, pale = calibration.camera, calibration.table.pale
     grid, within_pale_in = _grid(pale)
     sources_px = grid.sources_px(Reduced(picture), camera, height_in=0)
@@ -126,4 +126,6 @@ def find_occlusion(picture: MatLike, calibration: Calibration) -> Occlusion:
     part = Reduced.around(picture, sources_px[::8, ::8].reshape(-1, 2))
     part = part.by(float(camera.px_per_in(at_height(pale.middle_in))) / PX_PER_IN)
     view = part.sampled(grid.sources_px(part, camera, height_in=0))
-    return Occlusion(grid, covered_in_view(view, within_pale_in, in_view))
+    half_turned = (np.ascontiguousarray(each[::-1, ::-1]) for each in (view, within_pale_in, in_view))
+    both = covered_in_view(view, within_pale_in, in_view) + covered_in_view(*half_turned)[::-1, ::-1]
+    return Occlusion(grid, both / 2)

@@ -15,7 +15,7 @@ from tests.films.visits import TABLE, photo
 CAMERA = Camera.looking_at((15, 14, 0), (17, -8, 42), (960, 720), 950)
 
 
-def drawn(card_at=None, slid_px=0):
+def drawn(card_at=None, slid_px=0, glints_in=()):
     pixels = np.full((720, 960, 3), (50, 60, 80), np.uint8)
 
     def fill(corners_in, colour):
@@ -25,6 +25,8 @@ def drawn(card_at=None, slid_px=0):
     fill(TABLE.corners_in, (190, 160, 120))
     for row, column in np.argwhere(np.random.default_rng(0).random((7, 7)) < 0.4) if card_at else ():
         fill(np.array(TABLE.corners_in) / 60 + card_at + (row * 1.1, column * 1.1), (30, 30, 30))
+    for place in glints_in:
+        fill(np.array(TABLE.corners_in) / 60 + place, (255, 255, 255))
     return Photo(cv2.GaussianBlur(pixels, (0, 0), 0.8))
 
 
@@ -37,6 +39,11 @@ def corners_moved_px(before, after):
 
 def test_marks_that_slide_on_the_table_are_no_knock():
     assert corners_moved_px(drawn((11, 11)), drawn((11.4, 11.2))) == pytest.approx(0, abs=0.2)
+
+
+def test_glints_that_shift_with_the_light_are_no_knock():
+    places = np.random.default_rng(0).uniform(2, 27, (30, 2))
+    assert corners_moved_px(drawn(glints_in=places), drawn(glints_in=places[:17] + 0.1)) == pytest.approx(0, abs=0.2)
 
 
 @pytest.mark.parametrize("slid_px", [3, 25])

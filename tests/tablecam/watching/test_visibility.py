@@ -133,6 +133,23 @@ def test_a_pyramid_under_a_hand_that_the_network_misses_is_hidden_and_not_gone(m
     assert shoot.piece_at(place).id in shoot.sight.hidden
 
 
+def test_a_move_in_a_gap_of_which_the_network_is_unsure_is_reported(monkeypatch):
+    shoot = Shoot("pour")
+    pixel = shoot.still.camera.project(np.array([*stills()["stance"].spot, 0]))
+    gap = shoot.sight.camera.locate(pixel)
+
+    def chances(view):
+        certain = view.grid.discs([gap - (3, 0), gap + (3, 0)], 1.5)
+        return np.maximum(certain, 0.7 * view.grid.discs([gap], 3)).astype(np.float32)
+
+    monkeypatch.setattr(visibility, "cover_chances", chances)
+    shoot.hold(0.3, shoot.with_arm((15, 15)))
+    shoot.hold(RESTING_S + 1)
+    shoot.reach("stance")
+    assert len(news(shoot.hold(1.5))) == 1
+    assert shoot.piece_at(stills()["stance"].spot)
+
+
 def test_an_arm_that_stays_hides_only_its_own_patch():
     shoot = Shoot("stance")
     everyone, sights = by_id(shoot.sight.reading), shoot.hold(4, shoot.with_arm((15, 15), Arm(10)))
