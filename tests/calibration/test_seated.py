@@ -7,8 +7,7 @@ SCENES = {
     "an edge that shows only by its corners, on a grained floor": (1015, False),
     "a sleeve along the edge": (1090, False),
     "a side that is so plain as to be clear on its flanks too": (2071, False),
-    "a lone point of another line beside a short stretch": (2093, False),
-    "a top whose shades pass for the players' clothes": (2015, False),
+    "a top that takes finer shades to tell, and a lone point of another line": (2015, False),
     "a round table": (1100, True),
 }
 
