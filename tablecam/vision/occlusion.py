@@ -30,6 +30,8 @@ _LEAST_GLARE_PX = 5
 """Across. A highlight on a bead, or a white die, is smaller."""
 _LEAST_REGION_SQ_IN = 1.5
 CERTAIN = 0.9
+BULKY_SQ_IN = 4
+"""The network's false alarms are smaller."""
 
 
 class Cause(StrEnum):
@@ -71,13 +73,14 @@ class Occlusion:
         return highest[pixels[..., 1].astype(int), pixels[..., 0].astype(int)]
 
     def regions(self) -> list[CoveredRegion]:
-        """What is certain and large enough to tell a player of, largest first."""
+        """What is certain enough, or bulky enough, to tell a player of, largest first."""
         found = []
         for cause, chances in zip(Cause, cv2.split(self.by_cause), strict=True):
             contours, _ = cv2.findContours((chances > COVERED).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
             for contour in (each for each in contours if len(each) > 3):
                 within = cv2.drawContours(np.zeros(chances.shape, np.uint8), [contour], 0, (1,), cv2.FILLED)
-                if np.count_nonzero(np.logical_and(within, chances > CERTAIN)) >= _LEAST_REGION_SQ_IN * PX_PER_IN**2:
+                sizes = np.count_nonzero(np.logical_and(within, chances > CERTAIN)), np.count_nonzero(within)
+                if (np.divide(sizes, PX_PER_IN**2) >= (_LEAST_REGION_SQ_IN, BULKY_SQ_IN)).any():
                     middles = shapely.make_valid(shapely.Polygon(self.grid.places_in(contour[:, 0])))
                     found.append(CoveredRegion(cause, middles.buffer(0.5 / PX_PER_IN, 2).simplify(0.1)))
         return sorted(found, key=lambda region: -region.outline.area)

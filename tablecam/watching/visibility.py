@@ -14,7 +14,6 @@ from tablecam_calibration.camera import Camera, Floats
 CLEARANCE_IN = 0.25
 _BESIDE_IN = 1.5
 _LEAST_SOLID_SQ_IN = 1
-_LEAST_HAND_SQ_IN = 4
 
 
 def cover_chances(view: TopView) -> Floats:
@@ -39,7 +38,7 @@ class Visibility:
         self.blocked = grown(self.covered | ~view.in_view, CLEARANCE_IN)
         count, parts = cv2.connectedComponents(self.covered.view(np.uint8))
         solid = np.bincount(parts[chances > occlusion.CERTAIN], minlength=count) >= _LEAST_SOLID_SQ_IN * PX_PER_IN**2
-        bulky = np.bincount(parts[self.covered], minlength=count) >= _LEAST_HAND_SQ_IN * PX_PER_IN**2
+        bulky = np.bincount(parts[self.covered], minlength=count) >= occlusion.BULKY_SQ_IN * PX_PER_IN**2
         self.maybe_hands = (solid | bulky)[np.asarray(parts, np.intp)]
         # It is unsure of the gaps between things, such as a head and a phone, where a piece may show plainly.
         self.buried = grown(
