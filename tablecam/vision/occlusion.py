@@ -24,6 +24,8 @@ REACH_IN = 2.5
 COVERED = 0.5
 """A place counts as covered above this probability."""
 _STRIDE_PX = 32
+_PRIOR_LOGITS = np.array([0, -1.5], np.float32)
+"""Lettering is far rarer than in training, and a line of beads can pass for it."""
 _BURNT_OUT = 252
 """Where all three colours are this bright, the camera has kept nothing."""
 _LEAST_GLARE_PX = 5
@@ -105,7 +107,7 @@ def covered_in_view(view: MatLike, within_pale_in: Floats, in_view: Floats) -> F
     rows, columns = in_view.shape
     padding = (0, -rows % _STRIDE_PX, 0, -columns % _STRIDE_PX, cv2.BORDER_REPLICATE)
     inputs = (cv2.copyMakeBorder(part, *padding)[None] for part in network_inputs(view, within_pale_in, in_view))
-    said = chance(ask("occlusion", *inputs)[0, :rows, :columns])
+    said = chance(ask("occlusion", *inputs)[0, :rows, :columns] + _PRIOR_LOGITS)
     burnt = cv2.inRange(view, np.full(3, _BURNT_OUT), np.full(3, 255))
     glare = cv2.morphologyEx(burnt, cv2.MORPH_OPEN, np.ones((_LEAST_GLARE_PX, _LEAST_GLARE_PX), np.uint8)) > 0
     return np.dstack([said, glare]) * (in_view & (within_pale_in > -REACH_IN))[..., None]

@@ -41,9 +41,8 @@ class Visibility:
         bulky = np.bincount(parts[self.covered], minlength=count) >= occlusion.BULKY_SQ_IN * PX_PER_IN**2
         self.maybe_hands = (solid | bulky)[np.asarray(parts, np.intp)]
         # It is unsure of the gaps between things, such as a head and a phone, where a piece may show plainly.
-        self.buried = grown(
-            solid[np.asarray(parts, np.intp)] & (chances > occlusion.CERTAIN) | ~view.in_view, CLEARANCE_IN
-        )
+        certain = solid[np.asarray(parts, np.intp)] & (chances > occlusion.CERTAIN)
+        self.buried = grown(certain | ~view.in_view, CLEARANCE_IN)
         self.beside_cover = grown(self.covered, _BESIDE_IN)
 
     def _spots(self, thing: Either | Doubt) -> list[Point]:
