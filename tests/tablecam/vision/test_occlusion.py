@@ -8,8 +8,9 @@ import pytest
 import shapely
 
 from benchmarks.occlusion import with_clock
-from tablecam.vision.occlusion import COVERED, PX_PER_IN, Cause, covered_in_view, find_occlusion
+from tablecam.vision.occlusion import COVERED, PX_PER_IN, Cause, Occlusion, covered_in_view, find_occlusion
 from tablecam.vision.photo import Photo
+from tablecam.vision.views import Overhead
 from tablecam_calibration.calibrate import from_corners
 from tablecam_calibration.camera import at_height
 from tablecam_calibration.pale import Pale, Shape
@@ -82,3 +83,11 @@ def test_a_straightened_view_of_a_round_table_may_have_any_size_and_be_partly_ou
     assert covered.shape == in_view.shape
     assert covered[40, 45] > COVERED > covered[75, 70]
     assert not covered[~in_view].any()
+
+
+@pytest.mark.parametrize(("side_in", "is_told"), [(1.5, False), (3, True)])
+def test_an_uncertain_thing_is_told_of_only_if_it_is_bulky(side_in, is_told):
+    chances, side = np.zeros((32, 32, len(Cause)), np.float32), round(side_in * PX_PER_IN)
+    chances[4 : 4 + side, 4 : 4 + side, 0] = 0.7
+    grid = Overhead(np.zeros(2), np.eye(2) / PX_PER_IN, (32, 32))
+    assert bool(Occlusion(grid, chances).regions()) == is_told

@@ -139,7 +139,7 @@ def test_a_move_in_a_gap_of_which_the_network_is_unsure_is_reported(monkeypatch)
     gap = shoot.sight.camera.locate(pixel)
 
     def chances(view):
-        certain = view.grid.discs([gap - (3, 0), gap + (3, 0)], 1.5)
+        certain = view.grid.discs(np.add(gap, [(-3, 0), (3, 0)]), 1.5)
         return np.maximum(certain, 0.7 * view.grid.discs([gap], 3)).astype(np.float32)
 
     monkeypatch.setattr(visibility, "cover_chances", chances)
