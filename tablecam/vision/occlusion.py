@@ -131,6 +131,6 @@ def find_occlusion(picture: MatLike, calibration: Calibration) -> Occlusion:
     part = Reduced.around(picture, sources_px[::8, ::8].reshape(-1, 2))
     part = part.by(float(camera.px_per_in(at_height(pale.middle_in))) / PX_PER_IN)
     view = part.sampled(grid.sources_px(part, camera, height_in=0))
-    half_turned = (np.ascontiguousarray(each[::-1, ::-1]) for each in (view, within_pale_in, in_view))
+    half_turned = view[::-1, ::-1].copy(), within_pale_in[::-1, ::-1], in_view[::-1, ::-1]
     both = covered_in_view(view, within_pale_in, in_view) + covered_in_view(*half_turned)[::-1, ::-1]
     return Occlusion(grid, both / 2)
