@@ -1,6 +1,6 @@
 """The boundaries between surfaces in a small copy of a picture, from which a rough outline is made."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -120,8 +120,13 @@ def _slopes(looks: MatLike) -> tuple[Floats, Floats]:
     return np.sqrt(size), twice / 2
 
 
-def find_boundaries(picture: MatLike, levels: int = USUAL_LEVELS) -> Boundaries:
-    """By Canny's method, in an RGB picture. `levels` is as for `Surface.within`."""
+def _middle_surface(small: MatLike, levels: int) -> Surface:
+    height, width = small.shape[:2]
+    return Surface.within(small, np.array([width, height]) / 2 + min(width, height) * _MIDDLE_SQUARE, levels)
+
+
+def find_boundaries(picture: MatLike) -> Boundaries:
+    """By Canny's method, in an RGB picture."""
     small = shrunk(picture, WORKING_DIAGONAL_PX)
     size, angle = _slopes(_looks(small))
     across, down = (part.astype(np.int16) for part in cv2.polarToCart(size * 16, angle))
@@ -129,5 +134,10 @@ def find_boundaries(picture: MatLike, levels: int = USUAL_LEVELS) -> Boundaries:
     rows, columns = np.divmod(np.flatnonzero(cv2.Canny(across, down, 12, 20, L2gradient=True)), width)
     points = np.stack([columns - (width - 1) / 2, rows - (height - 1) / 2], 1)
     weights = size[rows, columns] ** 2 / (size[rows, columns] ** 2 + _HALF_CLEAR_SLOPE**2)
-    surface = Surface.within(small, np.array([width, height]) / 2 + min(width, height) * _MIDDLE_SQUARE, levels)
+    surface = _middle_surface(small, USUAL_LEVELS)
     return Boundaries(points, angle[rows, columns], weights, surface, (picture.shape[1], picture.shape[0]))
+
+
+def in_finer_shades(boundaries: Boundaries, picture: MatLike) -> Boundaries:
+    """The same boundaries, with the top told from greys that are closer to its own."""
+    return replace(boundaries, surface=_middle_surface(shrunk(picture, WORKING_DIAGONAL_PX), 2 * USUAL_LEVELS))

@@ -9,7 +9,7 @@ from cv2.typing import MatLike
 from numpy.typing import ArrayLike
 
 from tablecam_calibration import circular, rectangular
-from tablecam_calibration.boundaries import Boundaries, find_boundaries
+from tablecam_calibration.boundaries import Boundaries, find_boundaries, in_finer_shades
 from tablecam_calibration.camera import Camera, Floats, at_height
 from tablecam_calibration.errors import CalibrationError as CalibrationError
 from tablecam_calibration.errors import WrongShapeError as WrongShapeError
@@ -17,7 +17,6 @@ from tablecam_calibration.errors import no_table
 from tablecam_calibration.evidence import Lens
 from tablecam_calibration.shape import Shape
 from tablecam_calibration.solve import MOST_DOUBT, Calibration, solve
-from tablecam_calibration.surface import USUAL_LEVELS
 from tablecam_calibration.table_size import TableSize
 from tablecam_calibration.tracing import Candidate, Edges, Search
 
@@ -88,7 +87,7 @@ def from_edges(picture: MatLike, table: TableSize, focal_px: float | None = None
             raise WrongShapeError(other)
     if not (found and _is_above(found[0], _SURE_MERIT)):
         # The top may be a grey that is close to the floor's.
-        again = _ranked(picture, find_boundaries(picture, 2 * USUAL_LEVELS), table, lens)
+        again = _ranked(picture, in_finer_shades(boundaries, picture), table, lens)
         found = sorted(found + again, key=lambda each: -each.merit)
     if not found:
         raise no_table()

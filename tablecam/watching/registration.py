@@ -11,7 +11,7 @@ from tablecam.landscape import Either, Pyramid
 from tablecam.reading import Doubt
 from tablecam.vision.views import HEIGHT_IN
 from tablecam_calibration.camera import Camera, Floats, at_height
-from tablecam_calibration.drift import carried, reposed
+from tablecam_calibration.drift import reposed, turned
 from tablecam_calibration.pale import Pale
 from tablecam_calibration.solve import Calibration
 
@@ -35,11 +35,6 @@ def relocated(thing: Thing, seen_by: Camera, camera: Camera) -> Thing:
     return cast(Thing, thing.model_copy(update=fields))
 
 
-def _turned(calibration: Calibration, turn_deg: float) -> Calibration:
-    middle, rotation = at_height(calibration.table.pale.middle_in), cv2.Rodrigues(np.radians([0, 0, turn_deg]))[0]
-    return carried(calibration, rotation, middle - rotation @ middle)
-
-
 def _nearest_turn_deg(pale: Pale, turn_deg: float) -> float:
     turns = np.array(pale.turns_deg(0.01, _REACH_IN / 4))
     return float(turns[np.cos(np.radians(turns - turn_deg)).argmax()])
@@ -48,7 +43,7 @@ def _nearest_turn_deg(pale: Pale, turn_deg: float) -> float:
 def turned_towards(calibration: Calibration, last: Camera) -> Calibration:
     """With no pour to go by, the camera is taken to have turned as little as may be from where it was last."""
     (a, b), (c, d) = (last.camera_from_table.T @ calibration.camera.camera_from_table)[:2, :2]
-    return _turned(calibration, _nearest_turn_deg(calibration.table.pale, math.degrees(math.atan2(c - b, a + d))))
+    return turned(calibration, _nearest_turn_deg(calibration.table.pale, math.degrees(math.atan2(c - b, a + d))))
 
 
 @dataclass(frozen=True)
@@ -119,4 +114,4 @@ def match(calibration: Calibration, seen_in: Floats, known_in: Floats) -> Match 
     seen, known = ((places - places.mean(0)) @ [1, 1j] for places in (seen_in[ones], known_in[others]))
     turn_deg = _nearest_turn_deg(pale, float(np.angle(np.vdot(seen, known), deg=True)))
     pixels = calibration.camera.project(at_height(seen_in[ones], HEIGHT_IN))
-    return Match(_turned(calibration, turn_deg), pixels, known_in[others])
+    return Match(turned(calibration, turn_deg), pixels, known_in[others])

@@ -36,13 +36,13 @@ class Visibility:
         chances = cover_chances(view)
         self._grid, self._eye_in, self.covered = view.grid, camera.position_in, chances > occlusion.COVERED
         self.blocked = grown(self.covered | ~view.in_view, CLEARANCE_IN)
-        count, parts = cv2.connectedComponents(self.covered.view(np.uint8))
-        solid = np.bincount(parts[chances > occlusion.CERTAIN], minlength=count) >= _LEAST_SOLID_SQ_IN * PX_PER_IN**2
+        count, labels = cv2.connectedComponents(self.covered.view(np.uint8))
+        parts, certain = np.asarray(labels, np.intp), chances > occlusion.CERTAIN
+        solid = np.bincount(parts[certain], minlength=count) >= _LEAST_SOLID_SQ_IN * PX_PER_IN**2
         bulky = np.bincount(parts[self.covered], minlength=count) >= occlusion.BULKY_SQ_IN * PX_PER_IN**2
-        self.maybe_hands = (solid | bulky)[np.asarray(parts, np.intp)]
+        self.maybe_hands = (solid | bulky)[parts]
         # It is unsure of the gaps between things, such as a head and a phone, where a piece may show plainly.
-        certain = solid[np.asarray(parts, np.intp)] & (chances > occlusion.CERTAIN)
-        self.buried = grown(certain | ~view.in_view, CLEARANCE_IN)
+        self.buried = grown((solid[parts] & certain) | ~view.in_view, CLEARANCE_IN)
         self.beside_cover = grown(self.covered, _BESIDE_IN)
 
     def _spots(self, thing: Either | Doubt) -> list[Point]:
