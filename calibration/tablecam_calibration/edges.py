@@ -189,14 +189,14 @@ def find_edges(
             sides.append(side)
     if len(sides) < 3:
         return None
-    numbers = [side.number for side in sides]
     rims = _rim_merits(sides)
     if rim := _likeliest_rim(sides, rims):
         sides = [side.with_rim(rim) for side in sides]
         rims = _rim_merits(sides)
 
     corners = _corners(sides, corners_px)
-    merits = np.maximum(rims.max(-1), 0)
+    # A rim that is in doubt still breaks a tie between two lines.
+    merits = np.logaddexp(rims.max(-1), 0)
     for side in sides:
         strip = side.strip
         behind = backing(top_inside(strip, surface, side.rows)[:, strip.visible].mean(1), 0)
@@ -214,9 +214,11 @@ def find_edges(
         doubts[side.number] = np.sqrt((gaps_in**2 * odds * (odds > 0.1)).sum() / odds.sum())
         shares[side.number] = side.strip.share * side.strip.parting(side.rows).item(choice[side.number])
         doubts[side.number] += _SLEEVE_DOUBT * table.mean_side_in * max(0, 1 - side.strip.share / _PLAIN_SHARE)
-    points, weights = zip(*(side.points(int(choice[side.number])) for side in sides), strict=True)
-    if sorted(map(len, points))[-3] < _FEWEST_POINTS:
+    traced = {side.number: side.points(int(choice[side.number])) for side in sides}
+    traced = {number: found for number, found in traced.items() if len(found[0]) >= _FEWEST_POINTS}
+    if len(traced) < 3:
         return None
-    on_side = np.repeat(numbers, [len(traced) for traced in points])
+    points, weights = zip(*traced.values(), strict=True)
+    on_side = np.repeat(list(traced), [len(each) for each in points])
     camera = rough_camera(corners[choice], size_px, table)
     return Edges(camera, np.concatenate(points), on_side, np.concatenate(weights), doubts, shares)

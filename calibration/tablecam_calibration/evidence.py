@@ -18,6 +18,7 @@ HAND_SPREAD = 0.001
 """How near a point is set by hand, in picture diagonals."""
 STRETCHES = 128
 """The edge is traced in this many stretches, each of which gives one point if it shows."""
+_NEIGHBOURS_PX = np.array([[(0, 0)], [(1, 0)], [(0, 1)]], float)
 
 
 @dataclass(frozen=True)
@@ -101,18 +102,21 @@ class Evidence:
         """The table has straight edges, and all were seen."""
         return len(np.unique(self.sides)) == self.table.pale.straight_sides
 
-    def past_edge_in(self, places_in: Floats) -> Floats:
-        """How far outside the edge each point is, given their places (n, 2) on the table."""
-        return self.table.pale.past_sides_in(places_in, self.sides)
+    def past_edge(self, camera: Camera, log_stretch: float = 0) -> tuple[Floats, Floats]:
+        """How many inches outside the edge the camera puts each point, and the inches per pixel across it there.
 
-    def inches_per_px(self, camera: Camera) -> Floats:
-        """The scale across the edge at each point."""
-        here, right, down = (self.past_edge_in(camera.locate(self.points_px + by)) for by in np.eye(3)[:, 1:])
-        return np.hypot(right - here, down - here)
+        The table may be taken to be wider for its depth by `log_stretch`.
+        """
+        pale, places = self.table.pale, camera.locate(self.points_px + _NEIGHBOURS_PX)
+        if log_stretch:
+            places = pale.middle_in + (places - pale.middle_in) * np.exp([-log_stretch / 2, log_stretch / 2])
+        here, right, down = pale.past_sides_in(places, self.sides)
+        return here, np.hypot(right - here, down - here)
 
     def misses_px(self, camera: Camera) -> Floats:
         """How far outside the edge the camera puts each point."""
-        return self.past_edge_in(camera.locate(self.points_px)) / self.inches_per_px(camera)
+        past_in, in_per_px = self.past_edge(camera)
+        return past_in / in_per_px
 
     def without(self, side: int) -> "Evidence":
         kept = self.sides != side

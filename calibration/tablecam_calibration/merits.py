@@ -42,9 +42,13 @@ def whole_merits(least_shares: Floats) -> Floats:
     return _WHOLE_MERIT * np.clip((least_shares - 0.75) / 0.2, 0, 1)
 
 
-def misfit_cost(misfit: float, points: int) -> float:
-    """What counts against a camera that misses its points. It is bounded, as the fault may be in the size given."""
-    return min(3 * float(np.log1p(max(misfit - _USUAL_MISFIT * points, 0) / 10)), _MOST_MISFIT_COST)
+def misfit_cost(misfit: float, points: int, closed: bool) -> float:
+    """What counts against a camera that misses its points.
+
+    For a `closed` outline it is bounded, as the fault may be in the size given. Three sides fit any size.
+    """
+    cost = 3 * float(np.log1p(max(misfit - _USUAL_MISFIT * points, 0) / 10))
+    return min(cost, _MOST_MISFIT_COST) if closed else cost
 
 
 def backing(top_inside: Floats, top_outside: Floats | float) -> Floats:

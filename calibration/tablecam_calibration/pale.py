@@ -91,7 +91,7 @@ class Pale(ABC):
 
     @abstractmethod
     def past_sides_in(self, points_in: Floats, sides: NDArray[np.intp]) -> Floats:
-        """How far outside its own side each point (n, 2) is. A straight side counts as running on past its corners."""
+        """How far outside its own side each point (..., n, 2) is. A straight side runs on past its corners."""
 
     @property
     @abstractmethod
@@ -129,7 +129,7 @@ class Rectangle(Pale):
     straight_sides = 4
 
     def past_sides_in(self, points_in: Floats, sides: NDArray[np.intp]) -> Floats:
-        return np.einsum("nk,nk->n", points_in - self.box_in.take(sides, 0), OUTWARDS.take(sides, 0))
+        return np.einsum("...k,...k", points_in - self.box_in.take(sides, 0), OUTWARDS.take(sides, 0))
 
     @property
     def handles_in(self) -> Floats:

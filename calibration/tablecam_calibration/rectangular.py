@@ -25,6 +25,7 @@ _NEARLY_SQUARE = 0.005
 _OUT_OF_THE_QUESTION = 15
 _HAND_ORDER_LOYALTY = 9
 _WEAK_SHARE = 0.5
+_HIDDEN_SHARE = 0.25
 _SECOND_SEARCH = Search(reach=0.06, tilt=0.005)
 
 
@@ -80,6 +81,10 @@ def _candidates_at(
         again = trace(picture, solve(others, first.calibration.camera).camera, table, _SECOND_SEARCH)
         if again and again.shares.min() > max(edges.shares.min(), outline.border_share):
             yield candidate(again)
+    if unseen is None and (least := float(edges.shares.min())) < _HIDDEN_SHARE:
+        # Or it may be the outline of a head, which hides the rest of the table as the picture's border would.
+        opened = Outline(np.roll(corners, -edges.shares.argmin(), axis=0), True, outline.run_on, least)
+        yield from _candidates_at(opened, picture, boundaries, given, lens)
 
 
 def candidates(picture: MatLike, boundaries: Boundaries, table: TableSize, lens: Lens) -> Iterator[Candidate]:

@@ -62,7 +62,7 @@ def _pooled(old: Evidence, new: Evidence, camera: Camera, still_px: float) -> Ev
 
 def _kept_lens(calibration: Calibration) -> Lens:
     """What a calibration leads one to expect of its lens from another place."""
-    if calibration.in_doubt or calibration.evidence.by_hand:
+    if not calibration.is_firm or calibration.evidence.by_hand:
         return calibration.evidence.lens
     lens = calibration.lens
     focal_spread, distortion_spread = np.maximum([lens.focal_spread, lens.distortion_spread], _LEAST_LENS_SPREAD)
@@ -106,13 +106,14 @@ def _support_in(picture: MatLike, calibration: Calibration) -> float:
 def improves_on(new: Calibration, old: Calibration, picture: MatLike) -> bool:
     """Whether one calibration of a view is plainly better than another.
 
-    An old one may rest on a sleeve that has since gone, or have drifted with the camera. Then only what `picture`
-    shows of it counts. A row of sleeves can outdo a half-hidden edge, so to overturn a sure one takes the whole edge.
+    An old one may rest on a sleeve that has since gone, or lack a side, or have drifted with the camera. Then only what
+    `picture` shows of it counts. A row of sleeves can outdo a half-hidden edge, so to overturn a firm one takes the
+    whole edge.
     """
     fits_more, apart_in = new.support > old.support + _CLEARLY_MORE_SUPPORT, new.apart_in(old)
     if new.in_doubt:
         return old.in_doubt and fits_more
-    if old.in_doubt:
+    if old.in_doubt or (new.is_firm and not old.is_firm):
         return new.support > _support_in(picture, old) - _CLEARLY_MORE_SUPPORT
     if apart_in < SAME_OUTLINE_IN:
         return fits_more

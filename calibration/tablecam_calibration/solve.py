@@ -113,6 +113,11 @@ class Calibration:
         observations = len(self.evidence.sides) + 2 * len(self.evidence.rods)
         return bool(self.evidence.doubts_in.max() > MOST_DOUBT * self.table.width_in or self.misfit > observations)
 
+    @property
+    def is_firm(self) -> bool:
+        """Every side was seen, and none is in doubt."""
+        return not (self.in_doubt or self.evidence.edge_missing)
+
     def with_rods(self, rods: Rods) -> "Calibration":
         """Solve again with these rods, in place of any that it had."""
         return solve(replace(self.evidence, rods=rods), self.camera) if len(rods) else self
@@ -150,8 +155,8 @@ def _misses(evidence: Evidence, start: Camera) -> tuple[Callable[..., Floats], F
 
     It takes changes to `start` followed by each side's shift, and may be told that the table is wider for its depth.
     """
-    middle, in_per_px = evidence.table.pale.middle_in, evidence.inches_per_px(start)
-    coarseness = np.bincount(evidence.sides, in_per_px, 4) / np.maximum(np.bincount(evidence.sides, minlength=4), 1)
+    middle, counts = evidence.table.pale.middle_in, np.bincount(evidence.sides, minlength=4)
+    coarseness = np.bincount(evidence.sides, evidence.past_edge(start)[1], 4) / np.maximum(counts, 1)
     side_spreads_in = np.hypot(EDGE_SPREAD_IN, EDGE_SPREAD_PX * coarseness)
     centre_spread_px = (CROPPED_CENTRE_SPREAD if evidence.cropped else CENTRE_SPREAD) * np.hypot(*start.size_px)
     # Nothing in a round edge fixes the turn about its middle, so that stays as it starts. From straight above, the
@@ -161,8 +166,9 @@ def _misses(evidence: Evidence, start: Camera) -> tuple[Callable[..., Floats], F
 
     def misses(terms: Floats, log_stretch: float = 0) -> Floats:
         camera, shifts = _adjusted(start, at_height(middle), terms), terms[_SIDE_TERMS]
-        places = middle + (camera.locate(evidence.points_px) - middle) * np.exp([-log_stretch / 2, log_stretch / 2])
-        edges_px = (evidence.past_edge_in(places) - (shifts * side_spreads_in)[evidence.sides]) / in_per_px
+        # The scale is this camera's own, or one that shrank the table across an edge would seem to fit it better.
+        past_in, in_per_px = evidence.past_edge(camera, log_stretch)
+        edges_px = (past_in - (shifts * side_spreads_in)[evidence.sides]) / in_per_px
         expected = [*evidence.lens.misses(camera), *np.divide(camera.off_centre_px, centre_spread_px)]
         held = terms[:3] @ held_turns
         return np.concatenate([edges_px / evidence.spreads_px, evidence.rods.misses(camera), expected, shifts, held])

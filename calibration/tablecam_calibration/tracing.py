@@ -88,4 +88,5 @@ class Candidate:
         least_share = min(4 * np.bincount(sides, minlength=4).min() / STRETCHES, 1.15 * shares.min() / shares.max())
         merit = boundaries.merit_of(calibration.camera, calibration.table.pale)
         merit += float(merits.showing_merits(shares) + merits.whole_merits(least_share))
-        return cls(calibration, merit - merits.misfit_cost(calibration.misfit, len(sides)) - cost)
+        cost += merits.misfit_cost(calibration.misfit, len(sides), closed=not calibration.evidence.edge_missing)
+        return cls(calibration, merit - cost)

@@ -98,8 +98,7 @@ def _may_be_squashed(request: Request, found: Survey) -> bool:
     calibration, camera = found.calibration, found.calibration.camera
     shortest, longest = np.hypot(*camera.size_px) * np.array(_USUAL_FOCALS)
     odd_lens = not (request.photo.focal_px or shortest < camera.focal_px < longest)
-    badly_edged = calibration.in_doubt or calibration.evidence.edge_missing
-    return bool(odd_lens or badly_edged or request.verdict(found).log_support < _SUSPECT_SUPPORT)
+    return bool(odd_lens or not calibration.is_firm or request.verdict(found).log_support < _SUSPECT_SUPPORT)
 
 
 def _widenings(photo: Photo) -> list[float]:

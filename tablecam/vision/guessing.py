@@ -42,21 +42,21 @@ def _count(seen: Look, least_logit: float) -> int:
     return sum(int((kind.presence > least_logit).sum()) for kind in seen)
 
 
-def _looks_right(seen: Look, beads: BeadSize) -> bool:
+def _beads_are_bead_sized(seen: Look) -> bool:
     least, most = _BEAD_DIAMETERS_IN
-    plain = _count(seen, _PLAIN_LOGIT) >= _LEAST_PLAIN_SHARE * _count(seen, _VAGUE_LOGIT)
-    return plain and least < beads.diameter_in < most
+    return least < BeadSize.seen(seen.beads).diameter_in < most
 
 
-def guess_scale(seen: Look, beads: BeadSize, picture: MatLike, calibration: Calibration) -> Guess:
-    """A scale of 1, unless many more pieces are plain at another than in what was `seen`."""
-    given = Guess(1, seen)
-    if _looks_right(seen, beads):
+def guess_scale(seen: Look, picture: MatLike, calibration: Calibration) -> Guess:
+    """A scale of 1, unless more pieces are plain at another than in what was `seen`."""
+    given, plain, bead_sized = Guess(1, seen), _count(seen, _PLAIN_LOGIT), _beads_are_bead_sized(seen)
+    if bead_sized and plain >= _LEAST_PLAIN_SHARE * _count(seen, _VAGUE_LOGIT):
         return given
     camera, table, (spots, _) = calibration.camera, calibration.table, spots_in_view(calibration)
     scales = np.array(_TRIED_SIDES_IN) / np.sqrt(table.width_in * table.depth_in)
     tried = (np.abs(np.log(scales)) > _SAME_LOG_SCALE) & (np.median(camera.px_per_in(spots)) / scales > LEAST_PX_PER_IN)
     guesses = (Guess(scale, look(picture, rescaled(camera, scale), spots * scale)) for scale in scales[tried].tolist())
     best = max(guesses, key=lambda guess: _count(guess.seen, _PLAIN_LOGIT), default=given)
-    enough = _CONVINCING_GAIN * _count(seen, _PLAIN_LOGIT) + _CONVINCING_PIECES
-    return best if _count(best.seen, _PLAIN_LOGIT) >= enough else given
+    # Most beads are plain even at half as large again, and small pyramids then pass for large ones.
+    gain = 1 if _beads_are_bead_sized(best.seen) and not bead_sized else _CONVINCING_GAIN
+    return best if _count(best.seen, _PLAIN_LOGIT) >= gain * plain + _CONVINCING_PIECES else given

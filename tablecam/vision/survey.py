@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from tablecam.errors import TablecamError
-from tablecam.vision.bead_size import BeadSize
 from tablecam.vision.coverage import check_scale, spots_in_view
 from tablecam.vision.guessing import guess_scale
 from tablecam.vision.looking import Look
@@ -67,5 +66,5 @@ def survey(photo: Photo, calibration: Calibration, palette: Palette, may_turn: b
         calibration, width_known = settle_width(calibration) if may_turn else (calibration, True)
         if not _is_far(camera, calibration.camera):
             break
-    guess = guess_scale(seen, BeadSize.seen(seen.beads), photo.pixels, calibration)
+    guess = guess_scale(seen, photo.pixels, calibration)
     return Survey(photo, calibration, seen, size_evidence(photo, calibration, guess), width_known)

@@ -46,7 +46,7 @@ class Outliner:
         return best
 
     def _outvotes(self, fresh: Calibration, present: Calibration, covered: Mask) -> bool:
-        if fresh.in_doubt or not has_shifted(self._voted, covered):
+        if fresh.in_doubt or (present.is_firm and not fresh.is_firm) or not has_shifted(self._voted, covered):
             return False
         against, last = fresh.apart_in(present) > _OTHER_OUTLINE_IN, self.rival
         self._voted, self.rival = covered, fresh if against else None

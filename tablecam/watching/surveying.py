@@ -35,7 +35,7 @@ class Surveyor:
         # The pour is surveyed before it is reported, so that a game starts from the best outline.
         beads = sum(isinstance(track.anchor, Bead) for track in tracker.tracks)
         pyramids = sum(isinstance(piece, Pyramid) for piece in tracker.pieces)
-        disputed = calibration.in_doubt or self._outliner.rival
+        disputed = not calibration.is_firm or self._outliner.rival
         if not (
             ((disputed or calibration.partly_traced) and time_s - self._time_s >= self._gap_s)
             or (disputed and has_shifted(self._covered, monitor.visibility.covered))

@@ -7,7 +7,8 @@ import pytest
 from benchmarks.edges import distance_errors_in, outline_error_in
 from tablecam_calibration.calibrate import CalibrationError, from_corners, from_edges, settle_width
 from tablecam_calibration.camera import at_height
-from tablecam_calibration.evidence import USUAL_DISTORTION, Rods
+from tablecam_calibration.evidence import USUAL_DISTORTION, Evidence, Lens, Rods
+from tablecam_calibration.solve import solve
 from tablecam_calibration.table_size import TableSize
 from training.render import surfaces
 from training.render.bare_tables import BareTable, Dressing
@@ -40,6 +41,16 @@ def test_solves_the_lens_and_the_height():
     assert solved.focal_px == pytest.approx(camera.focal_px, rel=0.03)
     assert solved.position_in[2] == pytest.approx(camera.position_in[2], rel=0.03)
     assert solved.distortion == pytest.approx(-0.06, abs=0.015)
+
+
+@pytest.mark.parametrize("hidden", range(4))
+def test_scatter_in_three_sides_does_not_pull_the_lens_from_the_one_expected(hidden):
+    camera, sides = THICK.view(55, 3, focal=0.75, distortion=USUAL_DISTORTION), np.repeat(np.arange(4), 32)
+    rng, corners = np.random.default_rng(hidden), np.array(CARD.corners_in)
+    places = corners[sides] + rng.random((len(sides), 1)) * (corners[(sides + 1) % 4] - corners[sides])
+    pixels = camera.project(at_height(places)) + rng.normal(0, 0.3, places.shape)
+    evidence = Evidence(CARD, pixels, sides, np.full(len(sides), 0.3), Lens.expected(camera.size_px, None))
+    assert solve(evidence.without(hidden), camera).camera.focal_px == pytest.approx(camera.focal_px, rel=0.03)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -10,6 +10,7 @@ from tablecam_calibration.camera import at_height
 from tablecam_calibration.drift import turned
 from tablecam_calibration.edges import find_edges
 from tablecam_calibration.refining import improves_on, refined
+from tablecam_calibration.solve import solve
 from tablecam_calibration.table_size import TableSize
 from tablecam_calibration.tracing import Search
 from training.render.bare_tables import BareTable
@@ -75,6 +76,17 @@ def test_part_of_an_edge_puts_right_an_outline_that_has_drifted_but_does_not_ove
 def test_an_outline_in_doubt_never_improves_on_one_that_is_not(view):
     doubted = replace(view.first, evidence=replace(view.first.evidence, doubts_in=np.ones(4)))
     assert not improves_on(doubted, from_edges(view.with_sleeves(0, 90, 180), view.size), view.picture)
+
+
+def test_an_outline_that_lacks_a_side_gives_way_to_one_that_shows_parts_of_all_four():
+    view = View(SQUARE)
+    picture = view.with_sleeves(0, 90, 180, 270)
+    evidence, all_four = view.first.evidence.without(1), from_edges(picture, view.size)
+    three = solve(replace(evidence, lens=replace(evidence.lens, focal_px=0.8 * view.camera.focal_px)), view.camera)
+    assert not three.in_doubt
+    assert three.apart_in(all_four) > 0.5
+    assert improves_on(all_four, three, picture)
+    assert not improves_on(three, all_four, picture)
 
 
 def test_pooling_survives_a_change_of_axes(view):

@@ -8,6 +8,8 @@ SCENES = {
     "a sleeve along the edge": (1090, False),
     "a side that is so plain as to be clear on its flanks too": (2071, False),
     "a top that takes finer shades to tell, and a lone point of another line": (2015, False),
+    "a side that shows only once it is no longer taken to be where an arm is": (2033, False),
+    "a side of which only two points are traced, and wrongly": (2084, False),
     "a round table": (1100, True),
 }
 
