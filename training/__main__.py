@@ -81,7 +81,7 @@ class _Run:
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.argument("names", nargs=-1, type=click.Choice([*RECIPES, PRESENCE]))
 @click.option("--patches", default=4_000, type=click.IntRange(2), help="How many patches of each series to render.")
-@click.option("--games", default=96, type=click.IntRange(1), help="How many games to fit the presence weights to.")
+@click.option("--games", default=160, type=click.IntRange(1), help="How many games to fit the presence weights to.")
 @click.option("--samples", default=4, type=click.IntRange(2), help="Sight lines for each pixel of a render.")
 @click.option("--steps", type=click.IntRange(1), help="How many batches each network learns from, if not its recipe's.")
 @click.option("--batch", type=click.IntRange(2), help="How many examples make a batch, if not the recipe's number.")

@@ -20,7 +20,6 @@ INDISTINCT = "Many pieces are hard to make out, so others may be missed. The pic
 _MOST_CLIPPED_SHARE = 0.2
 _WIDE_SPREAD_IN = 0.0625
 _PROBABLY_WRONG = 0.8
-_LEAST_SUPPORT = -5
 _MEASURED_SPREAD = 0.05
 """A scale that is known no better than this is not worth giving."""
 _COVERS = {
@@ -68,8 +67,8 @@ def resized(given: TableSize, factors: tuple[float, float]) -> TableSize | None:
 def size_caution(given: TableSize, evidence: SizeEvidence, verdict: SizeVerdict) -> tuple[str | None, TableSize | None]:
     """A sentence if the size is probably wrong, and the size to use if the pyramids have measured it."""
     if verdict.chance_wrong < _PROBABLY_WRONG:
-        fits = verdict.log_support > _LEAST_SUPPORT
-        return None if fits else f"The edges and the pieces do not quite fit a {given} table. Check its size.", None
+        misfit = f"The edges and the pieces do not quite fit a {given} table. Check its size."
+        return None if verdict.is_explained else misfit, None
     scale, (width, depth), likely = evidence.scale_by_pyramids, verdict.factors, resized(given, verdict.factors)
     if scale and scale.spread < _MEASURED_SPREAD and likely:
         return f"By its pyramids this table is about {likely}, not {given}. Check its size.", likely

@@ -28,7 +28,6 @@ _LOG_WIDENINGS = (0.04, 0.6)
 _RIM_STRETCHES = (1.06, 1 / 1.06)
 """A size that is wrong by about this can be made to fit by taking the inside of a rim for the edge."""
 _SUSPECT_CHANCE = 0.2
-_SUSPECT_SUPPORT = -3.5
 _USUAL_FOCALS = (0.42, 1)
 """In diagonals. A squashed picture can pass for one taken from another height with an unusual lens."""
 _FITTING_SPREADS = 3
@@ -98,7 +97,7 @@ def _may_be_squashed(request: Request, found: Survey) -> bool:
     calibration, camera = found.calibration, found.calibration.camera
     shortest, longest = np.hypot(*camera.size_px) * np.array(_USUAL_FOCALS)
     odd_lens = not (request.photo.focal_px or shortest < camera.focal_px < longest)
-    return bool(odd_lens or not calibration.is_firm or request.verdict(found).log_support < _SUSPECT_SUPPORT)
+    return bool(odd_lens or not calibration.is_firm or not request.verdict(found).is_explained)
 
 
 def _widenings(photo: Photo) -> list[float]:

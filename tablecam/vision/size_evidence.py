@@ -24,6 +24,8 @@ _LEAST_MISTAKE = 0.02
 """Less than this is a tape measure's error, which every calibration allows for."""
 _MOST_MISTAKE = 1.2
 _DEGREES_OF_FREEDOM = 20
+_LEAST_SUPPORT = -3.5
+"""With its true size, about one table in a hundred has less."""
 
 
 class Estimate(Value):
@@ -110,6 +112,11 @@ class SizeVerdict:
     """The share of a distance by which it may be out, 95 times in 100."""
     log_support: float
     """The log of how well any size, right or wrong, explains the evidence. It is near 0 at best."""
+
+    @property
+    def is_explained(self) -> bool:
+        """Some size, right or wrong, fits the evidence."""
+        return self.log_support > _LEAST_SUPPORT
 
     @property
     def error_in(self) -> float:

@@ -18,11 +18,15 @@ from tablecam.vision.photo import Photo
 from tablecam.vision.presence import FEATURES, Evidence
 from tablecam_calibration.calibrate import from_corners
 from tablecam_calibration.camera import Camera, Floats, at_height
+from tablecam_calibration.solve import Calibration
 from tablecam_calibration.table_size import TableSize
 from training.learn.augmentation import augmented
 
-VIEWS_PER_GAME = 3
-"""The first is the render itself. The others are as worse cameras would take it."""
+VIEW_COUNTS = (1, 0.1, 0.1)
+"""What each view of a game counts for: the render itself, and then two as worse cameras would take it.
+
+Those hold most of the mistakes. Counted in full, they would teach that the networks are always too doubtful.
+"""
 _SAME_PIECE_IN = {"bead": 0.35, "pyramid": 0.6}
 _TAKEN_SPOT_IN = 0.5
 _FEW_BEADS = 12
@@ -50,11 +54,12 @@ def _gaps_in(places_in: Floats, pieces: tuple[Bead | Pyramid, ...], camera: Came
     return np.linalg.norm(places_in[:, None] - true_in, axis=-1)
 
 
-def _rows(evidence: Evidence, truth: Reading, camera: Camera, size: TableSize) -> Iterator[tuple[str, Floats]]:
+def _rows(evidence: Evidence, truth: Reading, calibration: Calibration, count: float) -> Iterator[tuple[str, Floats]]:
     """For each regression that applies: its features, whether each sighting is a piece, and what it counts for.
 
     Only a piece's likeliest sighting is true. Others on a piece are left out, for they would lose its spot to that.
     """
+    camera, size = calibration.camera, calibration.table
     kind, places = evidence.seen.output.NETWORK, camera.locate(evidence.seen.middles_px)
     near = _gaps_in(places, truth.beads if kind == "bead" else truth.pyramids, camera) < _SAME_PIECE_IN[kind]
     merits = evidence.features["finder_logit"] + evidence.features["close_up_logit"]
@@ -62,7 +67,7 @@ def _rows(evidence: Evidence, truth: Reading, camera: Camera, size: TableSize) -
     free = (_gaps_in(places, truth.pieces, camera).min(1) > _TAKEN_SPOT_IN) & ~near.any(1)
     for name, features in FEATURES.items():
         if name.startswith(kind) and evidence.features.keys() >= set(features):
-            counts = np.where(true & (name == "bead"), _FEW_BEADS / len(truth.beads), 1)
+            counts = count * np.where(true & (name == "bead"), _FEW_BEADS / len(truth.beads), 1)
             rows = np.column_stack([*(evidence.features[feature] for feature in features), true, counts])
             yield name, rows[true | free & size.pale.contains(places)]
 
@@ -76,7 +81,7 @@ def _degraded(rng: Generator, picture: Floats, px_per_in: float) -> Floats:
 
 def _game_rows(rng: Generator, path: Path) -> Iterator[tuple[str, Floats]]:
     truth, photo = Reading.load(path), Photo.open(path.with_suffix(".jpg"))
-    for view in range(VIEWS_PER_GAME):
+    for view, count in enumerate(VIEW_COUNTS):
         # The camera is never solved exactly, and the table's size may be a little wrong.
         zoom, corners_px = float(np.exp(rng.normal(0, 0.03))), rng.normal(np.array(truth.table.corners))
         size = TableSize(truth.table.width * zoom, truth.table.depth * zoom)
@@ -86,7 +91,7 @@ def _game_rows(rng: Generator, path: Path) -> Iterator[tuple[str, Floats]]:
             picture = _degraded(rng, picture, float(camera.px_per_in(at_height(size.pale.middle_in))))
         both, part = glance(picture, camera, spots_in_view(calibration)[0])
         for found in (kind for kind in both if len(kind.said)):
-            yield from _rows(examined(found, part, camera), truth, camera, size)
+            yield from _rows(examined(found, part, camera), truth, calibration, count)
 
 
 def fit_presence(games: list[Path], seed: int, out: Path) -> dict[str, int]:
