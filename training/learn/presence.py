@@ -31,6 +31,8 @@ _SAME_PIECE_IN = {"bead": 0.35, "pyramid": 0.6}
 _TAKEN_SPOT_IN = 0.5
 _FEW_BEADS = 12
 """The regression for a bead alone is used on tables with few, so each game's beads count as this many in it."""
+_PYRAMID_COUNT = 2
+"""Against a false one. Half of the games are on cluttered tables, where more things pass for pyramids than is usual."""
 _USUAL_GAME_LOSS = 5
 
 
@@ -65,9 +67,10 @@ def _rows(evidence: Evidence, truth: Reading, calibration: Calibration, count: f
     merits = evidence.features["finder_logit"] + evidence.features["close_up_logit"]
     true = np.isin(np.arange(len(places)), np.where(near, merits[:, None], -np.inf).argmax(0)[near.any(0)])
     free = (_gaps_in(places, truth.pieces, camera).min(1) > _TAKEN_SPOT_IN) & ~near.any(1)
+    true_counts = {"bead": _FEW_BEADS / len(truth.beads), "pyramid": _PYRAMID_COUNT}
     for name, features in FEATURES.items():
         if name.startswith(kind) and evidence.features.keys() >= set(features):
-            counts = count * np.where(true & (name == "bead"), _FEW_BEADS / len(truth.beads), 1)
+            counts = count * np.where(true, true_counts.get(name, 1), 1)
             rows = np.column_stack([*(evidence.features[feature] for feature in features), true, counts])
             yield name, rows[true | free & size.pale.contains(places)]
 
