@@ -43,14 +43,16 @@ def _count(seen: Look, least_logit: float) -> int:
 
 
 def _beads_are_bead_sized(seen: Look) -> bool:
-    least, most = _BEAD_DIAMETERS_IN
-    return least < BeadSize.seen(seen.beads).diameter_in < most
+    """Those that seem far too small are not seen at all."""
+    (least, most), beads = _BEAD_DIAMETERS_IN, BeadSize.seen(seen.beads)
+    return beads.count > 0 and least < beads.diameter_in < most
 
 
 def guess_scale(seen: Look, picture: MatLike, calibration: Calibration) -> Guess:
     """A scale of 1, unless more pieces are plain at another than in what was `seen`."""
     given, plain, bead_sized = Guess(1, seen), _count(seen, _PLAIN_LOGIT), _beads_are_bead_sized(seen)
-    if bead_sized and plain >= _LEAST_PLAIN_SHARE * _count(seen, _VAGUE_LOGIT):
+    vague = _count(seen, _VAGUE_LOGIT)
+    if not vague or (bead_sized and plain >= _LEAST_PLAIN_SHARE * vague):
         return given
     camera, table, (spots, _) = calibration.camera, calibration.table, spots_in_view(calibration)
     scales = np.array(_TRIED_SIDES_IN) / np.sqrt(table.width_in * table.depth_in)

@@ -8,6 +8,7 @@ from cv2.typing import MatLike
 from tablecam.pieces import Size
 from tablecam.vision.cells import pooled
 from tablecam.vision.close_ups import CloseUps
+from tablecam.vision.light import saturations
 from tablecam.vision.networks import BeadOutput, Output, PyramidOutput, ask, close_up_px
 from tablecam.vision.palette import NO_PALETTE, Palette
 from tablecam.vision.presence import Evidence
@@ -25,6 +26,8 @@ _HOPELESS_LOGITS: dict[type[BeadOutput | PyramidOutput], float] = {BeadOutput: -
 """The finder's sightings below this get no close-up. It is less sure of faint beads than their own network is."""
 _DOUBTFUL_LOGITS = (-4, 4)
 _MOST_LOGIT = 10
+_THUMBNAIL_PX, _BODY = (16, 12), np.s_[:, 4:8, 5:10]
+"""A tiny close-up of a pyramid, and the part that its body fills."""
 _AROUND_IN = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 
 
@@ -103,7 +106,8 @@ def _examined_pyramids(found: Sightings, picture: Reduced, camera: Camera) -> Ev
     # Only the finder is taught faces, and it rounds heights to the sizes.
     seen.said[:, PyramidOutput.FACE] = found.said[:, PyramidOutput.FACE]
     seen.said[:, PyramidOutput.LOG_HEIGHT] = close.said[:, PyramidOutput.LOG_HEIGHT]
-    return Evidence.of_pyramids(seen, np.c_[found.presence, close.presence])
+    bodies = CloseUps.of(PyramidOutput, camera, seen.points_px, seen.said).cut(picture, _THUMBNAIL_PX)[_BODY]
+    return Evidence.of_pyramids(seen, np.c_[found.presence, close.presence], saturations(bodies.mean((1, 2))))
 
 
 def examined(found: Sightings, picture: Reduced, camera: Camera, palette: Palette = NO_PALETTE) -> Evidence:

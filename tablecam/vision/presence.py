@@ -19,10 +19,12 @@ from tablecam_calibration.camera import Floats
 WEIGHTS_FILE = "presence.json"
 _LOGITS = ("constant", "finder_logit", "close_up_logit")
 _ODDITIES = ("odd_tint", "odd_detail", "faintness")
-FEATURES = {"pyramid": (*_LOGITS, "log_expected_miss"), "bead": _LOGITS, "bead_among_others": (*_LOGITS, *_ODDITIES)}
+_PYRAMID_SIGNS = ("log_expected_miss", "log_colour_chance", "log_saturation")
+FEATURES = {"pyramid": (*_LOGITS, *_PYRAMID_SIGNS), "bead": _LOGITS, "bead_among_others": (*_LOGITS, *_ODDITIES)}
 """What each regression weighs. The last takes over from the second as more beads can be compared."""
 _PLAIN_LOGIT = 2
 _USUAL_MISS_IN = 0.03
+_GREY_SATURATION = 0.05
 _CONVINCING_BEADS = 10
 _LOGITS_PER_ODDITY = 6
 _TWIN_LOGIT = 1
@@ -48,11 +50,10 @@ class Evidence:
     plain_beads: int = 0
 
     @classmethod
-    def of_pyramids(cls, seen: Sightings, logits: Floats) -> "Evidence":
-        """From both networks' `logits` (n, 2)."""
-        return cls(
-            seen, _logit_features(logits) | {"log_expected_miss": np.log(seen.misses_in.mean(1) / _USUAL_MISS_IN)}
-        )
+    def of_pyramids(cls, seen: Sightings, logits: Floats, saturations: Floats) -> "Evidence":
+        """From both networks' `logits` (n, 2), and how strongly each is dyed. A vein in marble has only the shape."""
+        signs = (seen.misses_in.mean(1) / _USUAL_MISS_IN, seen.colours.max(1), saturations + _GREY_SATURATION)
+        return cls(seen, _logit_features(logits) | dict(zip(_PYRAMID_SIGNS, np.log(signs), strict=True)))
 
     @classmethod
     def of_beads(cls, seen: Sightings, logits: Floats, similarity: Similarity) -> "Evidence":
