@@ -39,6 +39,7 @@ def test_only_what_changed_is_read_again(monkeypatch):
         extents_in.append(np.ptp(spots_in, axis=0).max())
         return read_patch(photo, calibration, spots_in, *more)
 
+    shoot.hold(1)  # What is in doubt has a few more looks at first.
     monkeypatch.setattr(patches, "read_patch", noting)
     shoot.hold(2.5)
     assert extents_in == []
