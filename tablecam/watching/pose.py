@@ -74,9 +74,9 @@ class Pose:
             view = self.view(photo)
         return view if by_edges or not self.calibration.support else None
 
-    def _edge_is_still(self, photo: Photo) -> bool:
+    def _edge_denies(self, photo: Photo, moved: Calibration) -> bool:
         by_edges = refined(self.calibration, photo.pixels)
-        return by_edges is not None and by_edges.apart_in(self.calibration) < _EDGE_DRIFT_IN
+        return by_edges is not None and by_edges.apart_in(self.calibration) < by_edges.apart_in(moved)
 
     def _follow_marks(self, photo: Photo, view: TopView, marks: Marks) -> TopView | None:
         stood = self.calibration
@@ -89,11 +89,12 @@ class Pose:
             if drift_in < _DRIFT_IN:
                 self.worn = len(were) < len(marks) / 2
                 return view
-            if self.calibration is stood and len(were) < _FIRM_MARKS * len(marks) and self._edge_is_still(photo):
+            moved = reposed(self.calibration, were, self.calibration.camera.project(are))
+            if self.calibration is stood and len(were) < _FIRM_MARKS * len(marks) and self._edge_denies(photo, moved):
                 # Glints and shadows move together when the light changes.
                 self.worn = True
                 return view
-            self._stand(reposed(self.calibration, were, self.calibration.camera.project(are)))
+            self._stand(moved)
             view = self.view(photo)
         self._stand(stood)
         return None

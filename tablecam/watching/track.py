@@ -13,8 +13,9 @@ MOVED_IN = 0.1
 TURNED_DEG = 7
 _MOVED_UNSEEN_IN = 0.17
 """The least move that counts when the pixels do not plainly show one."""
+_MOST_BLENDED_DEG = 30
 _MOST_LOOKS = 3
-_MOST_SUPPORT, _FIRM_SUPPORT = 4, 1.5
+MOST_SUPPORT, _FIRM_SUPPORT = 4, 1.5
 _FIRM_SHARE = 0.75
 _MOST_VIEWS = 4
 """A place weighs no more than this many views, so that it cannot lag far behind a piece that creeps."""
@@ -46,6 +47,13 @@ def _blended(old: Either, new: Either, share: float) -> Either:
     return old.but(**fields)
 
 
+def _of_both(one: Either, other: Either) -> Either:
+    """The mean of two readings. If they point quite different ways, the mean is neither, so the more exact is taken."""
+    if abs(turn_between(one, other)) > _MOST_BLENDED_DEG:
+        return min(other, one, key=lambda piece: piece.error_in)
+    return _blended(one, other, 0.5)
+
+
 @dataclass(eq=False)
 class Track:
     """`piece` is the best estimate, or None until a piece is confirmed here.
@@ -56,7 +64,7 @@ class Track:
     piece: Either | None
     anchor: Either
     views: int = 1
-    support: float = _MOST_SUPPORT
+    support: float = MOST_SUPPORT
     """Votes for there being a piece at all, less those against, from the first looks of each view."""
     names: Counter[str | None] = field(default_factory=Counter)
     """How often it has been read as each kind of piece since it last changed."""
@@ -83,7 +91,7 @@ class Track:
         self.sure_looks = self.sure_looks + 1 if agrees and seen.sure else 0
         self.names[seen.name] += bool(seen.piece)
         if new_view and seen.piece:
-            self.support = min(self.support + (1 if seen.sure else 0.5), _MOST_SUPPORT)
+            self.support = min(self.support + (1 if seen.sure else 0.5), MOST_SUPPORT)
         elif new_view and seen.difference is not Difference.PLAIN and len(self.dissent) < 2:
             # Something is still there, and from this side it does not look like a piece.
             self.support -= 1
@@ -108,7 +116,7 @@ class Track:
         self.piece = self.anchor = piece.but(sure=piece.sure and self.is_firm)
 
     def vouch(self) -> None:
-        self.piece, self.support, self.names = self.piece and self.piece.but(sure=True), _MOST_SUPPORT, Counter()
+        self.piece, self.support, self.names = self.piece and self.piece.but(sure=True), MOST_SUPPORT, Counter()
 
     def interrupt(self, camera: str) -> None:
         kept = [seen for seen in self.dissent if seen.camera != camera]
@@ -129,18 +137,20 @@ class Track:
         # Grain, or a fold of cloth, can pass for a doubtful piece in some looks, but seldom in all.
         if not (self.piece or first.sure or last.sure) and len(against) < _MOST_LOOKS:
             return None
-        if self.piece and name == self.piece.description:
-            difference = max(difference, Difference.AMBIGUOUS)
-        elif self.piece and not self.piece.sure and self.names[name] > votes:
-            # It has been read both ways before, so this is no news.
-            outvotes = difference is Difference.PLAIN or self.names[name] > self.names[self.piece.description] + 1
-            return replace(last, difference=Difference.NONE) if outvotes else None
-        unshakeable = difference is Difference.NONE and self.piece is not None and self.piece.sure
-        sure |= (first.sure or last.sure) and self.piece is not None and not self.piece.sure
-        if difference is Difference.PLAIN or (sure and not unshakeable):
-            sure = first.sure and last.sure and len(against) == votes
-            return replace(last, piece=_blended(first.piece, last.piece, 0.5).but(sure=sure), difference=difference)
-        return None
+        has_moved = self.piece is not None and name == self.piece.description
+        difference = max(difference, Difference.AMBIGUOUS) if has_moved else difference
+        if self.piece and not self.piece.sure:
+            if not has_moved and self.names[name] > votes and not (sure and difference is Difference.PLAIN):
+                # It has been read both ways before, so this is no news.
+                outvotes = sure or self.names[name] > self.names[self.piece.description] + 1
+                return replace(last, difference=Difference.NONE) if outvotes or difference is Difference.PLAIN else None
+            believed = first.sure or last.sure or (has_moved and votes == _MOST_LOOKS)
+        else:
+            believed = sure and not (self.piece and difference is Difference.NONE)
+        if not (believed or difference is Difference.PLAIN):
+            return None
+        piece = _of_both(first.piece, last.piece).but(sure=sure and len(against) == votes)
+        return replace(last, piece=piece, difference=difference)
 
     def is_changed_by(self, rival: Observation) -> bool:
         """Rather than only misread before. It takes a plain difference to say that of a piece that was in doubt."""

@@ -10,7 +10,7 @@ from tablecam.landscape import Bead, Change, Either, Pyramid
 from tablecam.reading import Doubt
 from tablecam.watching.background import Difference
 from tablecam.watching.matching import near, partners, same_name
-from tablecam.watching.track import Observation, Track
+from tablecam.watching.track import MOST_SUPPORT, Observation, Track
 
 _GATE_IN = 0.6
 """A piece that is read within this of a track is that track's, whatever it looks like."""
@@ -56,6 +56,13 @@ def _same_position(one: Either, other: Either) -> bool:
     return isinstance(one, Pyramid) and one.lying and same_name(one, other)
 
 
+def _first_support(new_view: bool, difference: Difference) -> float:
+    """A die passes for a bead now and then. What was there all along has been passed over before."""
+    if new_view:
+        return 0 if difference is Difference.PLAIN else -1
+    return 1 if difference is Difference.NONE else MOST_SUPPORT
+
+
 class Tracker:
     """`update` gathers evidence, and `confirm` acts on it.
 
@@ -90,9 +97,8 @@ class Tracker:
             # An earlier look that left a doubt here did not find a piece.
             missed = [Observation(None, False, Difference.NONE, camera)]
             track = Track(None, piece, dissent=missed if self._is_doubted(piece) else [])
-            if look.is_new(piece) and isinstance(piece, Bead):
-                # A die passes for a bead from some sides. What was there all along has been passed over before.
-                track.support = 0 if look.difference(piece) is Difference.PLAIN else -1
+            if isinstance(piece, Bead):
+                track.support = _first_support(look.is_new(piece), look.difference(piece))
             self.tracks.append(track)
             found[self.tracks[-1]] = piece
         self._weigh_doubts(look)

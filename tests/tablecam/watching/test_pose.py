@@ -46,6 +46,13 @@ def test_glints_that_shift_with_the_light_are_no_knock():
     assert corners_moved_px(drawn(glints_in=places), drawn(glints_in=places[:17] + 0.1)) == pytest.approx(0, abs=0.2)
 
 
+def test_an_outline_that_the_marks_put_wrong_after_a_knock_is_mended_by_the_edge():
+    places, watcher = np.random.default_rng(0).uniform(2, 27, (30, 2)), Watcher(TABLE)
+    before, after = drawn(glints_in=places), drawn(glints_in=places + 0.15, slid_px=12)
+    sights = [watcher.see(before if number < 16 else after, number / 10) for number in range(40)]
+    assert np.subtract(sights[-1].reading.table.corners, sights[15].reading.table.corners) == pytest.approx(12, abs=1)
+
+
 @pytest.mark.parametrize("slid_px", [3, 25])
 def test_a_knock_is_noticed_on_a_table_with_no_marks(slid_px):
     assert corners_moved_px(drawn(), drawn(slid_px=slid_px)) == pytest.approx(slid_px, abs=1)

@@ -103,3 +103,58 @@ def test_looks_vote_on_a_doubt_until_its_spot_changes(raised, difference, looks_
         assert len(tracker.open_doubts) == 1
         tracker.update(replace(PLAIN, difference=lambda _: difference), "")
     assert tracker.open_doubts == ()
+
+
+def position(**fields):
+    return Pyramid(
+        **{"id": "?", "x": 9, "y": 5, "colour": "red", "size": 1, "posture": "lying", "error_in": 0.05} | fields
+    )
+
+
+UNCHANGED = {"difference": lambda _: Difference.NONE}
+
+
+def test_a_bead_that_turns_up_in_an_unchanged_spot_is_never_sure_by_more_looks():
+    tracker = watching([])
+    for _ in range(5):
+        assert not show(tracker, [bead(5)], **UNCHANGED)
+    assert [piece.sure for piece in tracker.pieces] == [False]
+
+
+def test_two_sure_looks_outweigh_many_that_were_in_doubt():
+    standing = position(posture="standing", sure=False)
+    tracker = watching([standing])
+    show(tracker, [standing])
+    for piece in (standing, standing, position(heading=90, sure=False), standing, standing):
+        show(tracker, [piece], **UNCHANGED)
+    assert not tracker.pieces[0].lying
+    assert not show(tracker, [position(heading=90)], **UNCHANGED)
+    assert tracker.pieces[0].lying
+
+
+def test_a_plain_change_to_a_doubtful_piece_is_news_though_it_was_once_misread_as_that():
+    tracker = watching([red := bead(5).but(colour="red", sure=False)])
+    show(tracker, [red])
+    for piece in (red, red, bead(5).but(sure=False), red, red):
+        show(tracker, [piece], **UNCHANGED)
+    assert tracker.pieces[0].colour == "red"
+    assert show(tracker, [bead(5)])
+
+
+def test_a_doubtful_heading_gives_way_to_three_looks_that_differ():
+    tracker = watching([first := position(heading=0, sure=False)])
+    show(tracker, [first])
+    for _ in range(3):
+        assert tracker.pieces[0].heading == 0
+        tracker.update(replace(PLAIN, pieces=[position(heading=120, sure=False)], **UNCHANGED), "")
+        assert not tracker.confirm(frozenset())
+    assert tracker.pieces[0].heading == 120
+
+
+@pytest.mark.parametrize(("second_deg", "heading_deg"), [(20, 15), (130, 10)])
+def test_two_headings_are_averaged_only_if_they_are_alike(second_deg, heading_deg):
+    tracker = Tracker()
+    for piece in (position(heading=10), position(heading=second_deg, error_in=0.1)):
+        tracker.update(replace(PLAIN, pieces=[piece]), "")
+    tracker.confirm(frozenset())
+    assert tracker.pieces[0].heading == heading_deg
