@@ -19,6 +19,10 @@ def same_name(one: Either, other: Either) -> bool:
     return one.description == other.description
 
 
+def same_owner(one: Either, other: Either) -> bool:
+    return type(one) is type(other) and one.colour is other.colour
+
+
 def partners(
     ones: Sequence[Either],
     others: Sequence[Either],

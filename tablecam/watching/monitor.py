@@ -146,6 +146,12 @@ class Monitor:
         self.pose.worn |= blurred
         return followed or View.MOVED
 
+    def check_light(self, pieces: Sequence[Either], time_s: float) -> None:
+        """When a lamp is moved, all jumps as it does with a knock, and none of that is a hand."""
+        if self.background.is_relit(self.view, self._differs & self.motion.still & ~self.visibility.buried, pieces):
+            self._look_afresh()
+            self.hands.knock(self.view, self.visibility.maybe_hands, time_s)
+
     def _look_afresh(self) -> None:
         self.background.view_changed()
         self._disturbed[:] = True
@@ -181,8 +187,6 @@ class Monitor:
     def look(self, undecided: Sequence[Point], known: Landscape) -> Look | None:
         """Read what has changed, and the spots that are undecided, as far as they can be seen."""
         grid, free = self._grid, self.motion.still & ~self.visibility.buried & self._top
-        if self.background.is_relit(self.view, self._differs & free, known.pieces):
-            self._look_afresh()
         wanted = self._unread
         if (suspect := self._differs | self._disturbed).any():
             # A small pyramid that is laid down away from the camera looks much as it did, so all that a hand has

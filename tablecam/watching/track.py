@@ -8,6 +8,7 @@ import numpy as np
 
 from tablecam.landscape import Either, Pyramid, error_between, turn_between
 from tablecam.watching.background import Difference
+from tablecam.watching.matching import same_owner
 
 MOVED_IN = 0.1
 TURNED_DEG = 7
@@ -31,6 +32,7 @@ class Observation:
     sure: bool
     difference: Difference
     camera: str
+    new_view: bool = False
 
     @property
     def name(self) -> str | None:
@@ -67,7 +69,7 @@ class Track:
     support: float = MOST_SUPPORT
     """Votes for there being a piece at all, less those against, from the first looks of each view."""
     names: Counter[str | None] = field(default_factory=Counter)
-    """How often it has been read as each kind of piece since it last changed."""
+    """How often it has been read as each kind of piece since it last changed, or missed while it was in doubt."""
     sure_looks: int = 0
     """How many in a row were sure of `piece`."""
     dissent: list[Observation] = field(default_factory=list)
@@ -86,20 +88,20 @@ class Track:
             and abs(turn_between(self.anchor, seen.piece)) <= TURNED_DEG * least_in / MOVED_IN
         )
 
-    def observe(self, seen: Observation, new_view: bool) -> None:
+    def observe(self, seen: Observation) -> None:
         agrees, self.interrupted = self.agrees(seen), False
         self.sure_looks = self.sure_looks + 1 if agrees and seen.sure else 0
-        self.names[seen.name] += bool(seen.piece)
-        if new_view and seen.piece:
+        self.names[seen.name] += bool(seen.piece or (self.is_doubted and seen.difference is Difference.NONE))
+        if seen.new_view and seen.piece:
             self.support = min(self.support + (1 if seen.sure else 0.5), MOST_SUPPORT)
-        elif new_view and seen.difference is not Difference.PLAIN and len(self.dissent) < 2:
+        elif seen.new_view and seen.difference is not Difference.PLAIN and len(self.dissent) < 2:
             # Something is still there, and from this side it does not look like a piece.
             self.support -= 1
         if self.dissent or not agrees:
             self.dissent = [*self.dissent, seen][-_MOST_LOOKS:]
         if not (agrees and self.piece and seen.piece):
             return
-        if new_view:
+        if seen.new_view:
             self.views = min(self.views + 1, _MOST_VIEWS)
             weight, weights = (max(each.error_in, 0.01) ** -2 for each in (seen.piece, self.piece))
             self.piece = self.anchor = _blended(self.piece, seen.piece, weight / (weight + (self.views - 1) * weights))
@@ -131,37 +133,48 @@ class Track:
         if votes < 2:
             return None
         first, last = [seen for seen in against if seen.name == name][-2:]
-        sure, difference = first.sure and last.sure, last.difference
+        sure, plain = first.sure and last.sure, last.difference is Difference.PLAIN
         if not (first.piece and last.piece):
             return last if sure else None
-        # Grain, or a fold of cloth, can pass for a doubtful piece in some looks, but seldom in all.
-        if not (self.piece or first.sure or last.sure) and len(against) < _MOST_LOOKS:
-            return None
-        has_moved = self.piece is not None and name == self.piece.description
-        difference = max(difference, Difference.AMBIGUOUS) if has_moved else difference
-        if self.piece and not self.piece.sure:
-            if not has_moved and self.names[name] > votes and not (sure and difference is Difference.PLAIN):
-                # It has been read both ways before, so this is no news.
-                outvotes = sure or self.names[name] > self.names[self.piece.description] + 1
-                return replace(last, difference=Difference.NONE) if outvotes or difference is Difference.PLAIN else None
-            believed = first.sure or last.sure or (has_moved and votes == _MOST_LOOKS)
+        has_moved, unanimous = self.piece is not None and name == self.piece.description, votes == _MOST_LOOKS
+        if self.piece is None:
+            # Grain, or a fold of cloth, can pass for a doubtful piece in some looks, but seldom in all.
+            believed = sure or (plain and (first.sure or last.sure or len(against) == _MOST_LOOKS))
+        elif self.piece.sure:
+            # A small pyramid can be toppled, spun or swapped for a larger one with little change to its pixels.
+            handled = isinstance(last.piece, Pyramid) and same_owner(self.piece, last.piece)
+            handled &= unanimous and not last.new_view
+            believed = plain or (sure and has_moved) or ((sure or handled) and last.difference is Difference.AMBIGUOUS)
+        elif not has_moved and self.names[name] > votes and not (sure and plain):
+            # It has been read both ways before, so this is no news.
+            outvotes = self.names[name] > self.names[self.piece.description] + 1
+            return replace(last, difference=Difference.NONE) if sure or plain or outvotes else None
         else:
-            believed = sure and not (self.piece and difference is Difference.NONE)
-        if not (believed or difference is Difference.PLAIN):
+            believed = plain or first.sure or last.sure or (has_moved and unanimous)
+        if not believed:
             return None
         piece = _of_both(first.piece, last.piece).but(sure=sure and len(against) == votes)
+        difference = max(last.difference, Difference.AMBIGUOUS) if has_moved else last.difference
         return replace(last, piece=piece, difference=difference)
 
     def is_changed_by(self, rival: Observation) -> bool:
         """Rather than only misread before. It takes a plain difference to say that of a piece that was in doubt."""
-        doubted = self.piece is not None and not self.piece.sure
-        return rival.piece is None or rival.difference > (Difference.AMBIGUOUS if doubted else Difference.NONE)
+        return rival.piece is None or rival.difference > (Difference.AMBIGUOUS if self.is_doubted else Difference.NONE)
+
+    @property
+    def is_doubted(self) -> bool:
+        return self.piece is not None and not self.piece.sure
 
     @property
     def undecided(self) -> bool:
         """Another look might settle it."""
         open_question = 0 < len(self.dissent) < _MOST_LOOKS and sum(map(self.agrees, self.dissent)) < 2
         return self.interrupted or (open_question and not self.rival)
+
+    @property
+    def is_refuted(self) -> bool:
+        """Other views deny that there is a piece, or most looks miss it."""
+        return self.support <= 0 or 2 * self.names[None] > self.names.total() + 1
 
     @property
     def is_firm(self) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from tablecam.landscape import Bead, Change, Either, Pyramid
 from tablecam.reading import Doubt
 from tablecam.watching.background import Difference
-from tablecam.watching.matching import near, partners, same_name
+from tablecam.watching.matching import near, partners, same_name, same_owner
 from tablecam.watching.track import MOST_SUPPORT, Observation, Track
 
 _GATE_IN = 0.6
@@ -46,10 +46,6 @@ class Look:
     def rules_out(self, piece: Either) -> bool:
         """Whether its spot was seen plainly, with no piece there."""
         return self.shows(piece) and not (self.crowded(piece) or near(piece, self.pieces))
-
-
-def _same_owner(one: Either, other: Either) -> bool:
-    return type(one) is type(other) and one.colour is other.colour
 
 
 def _same_position(one: Either, other: Either) -> bool:
@@ -135,7 +131,8 @@ class Tracker:
         spot = piece or track.anchor
         # A voter seldom leaves, and is small enough for a fingertip of the table's colour to hide it.
         sure = piece.sure if piece else look.vacated(spot) and not (isinstance(spot, Bead) and look.crowded(spot))
-        seen = Observation(piece, sure, look.difference(spot), camera)
+        new_view = look.is_new(spot) and (bool(piece) or not look.crowded(spot))
+        seen = Observation(piece, sure, look.difference(spot), camera, new_view)
         # A fingertip, or a piece that is half hidden, is seldom read as a sure piece.
         plainly_read = piece and any(each.piece and each.sure for each in (seen, *track.dissent))
         # Where something covers the table, a piece can only be as it was.
@@ -144,7 +141,7 @@ class Tracker:
             track.interrupt(camera)
             track.interrupted = False
             return False
-        track.observe(seen, look.is_new(spot) and (bool(piece) or not look.crowded(spot)))
+        track.observe(seen)
         return bool(piece) or sure or seen.difference is Difference.NONE
 
     def _dismiss(self, track: Track) -> None:
@@ -152,12 +149,10 @@ class Tracker:
         dissent, piece, track.dissent = track.dissent, track.piece, []
         against = [seen for seen in dissent if not track.agrees(seen)]
         read = [seen for seen in against if seen.piece]
-        if piece and track.support <= 0:
+        if track.is_refuted:
             track.piece = None
         elif piece and (not track.is_firm or (len(read) > 1 and read[-1].difference is not Difference.NONE)):
             track.piece = piece.but(sure=False)
-        elif piece and not piece.sure and not read and against == dissent and dissent[-1].difference is Difference.NONE:
-            track.piece = None
         if track.piece is None and len(against) > 1 and not self._is_doubted(track.anchor):
             self.doubts[Doubt(x=track.anchor.x, y=track.anchor.y)] = 1
 
@@ -174,10 +169,10 @@ class Tracker:
         for pool, within_in, alike in (
             (gone, _GATE_IN, lambda one, other: isinstance(one, Bead) and isinstance(other, Bead)),
             (gone, math.inf, same_name),
-            (gone, _TOPPLED_IN, _same_owner),
+            (gone, _TOPPLED_IN, same_owner),
             (unseen, 2 * _GATE_IN, same_name),
             (unseen, _SHIFTED_IN, _same_position),
-            (departed, _GATE_IN, _same_owner),
+            (departed, _GATE_IN, same_owner),
             (departed, math.inf, same_name),
         ):
             nameless = [track for track in come if track not in ids]

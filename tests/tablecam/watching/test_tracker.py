@@ -158,3 +158,27 @@ def test_two_headings_are_averaged_only_if_they_are_alike(second_deg, heading_de
         tracker.update(replace(PLAIN, pieces=[piece]), "")
     tracker.confirm(frozenset())
     assert tracker.pieces[0].heading == heading_deg
+
+
+@pytest.mark.parametrize(("finds", "misses_borne"), [(3, 3), (9, 9)])
+def test_a_doubtful_bead_stays_until_most_looks_have_missed_it(finds, misses_borne):
+    tracker, missed = Tracker(), replace(PLAIN, vacated=lambda _: False, **UNCHANGED)
+    for _ in range(finds):
+        tracker.update(replace(PLAIN, pieces=[bead(5).but(sure=False)]), "")
+        tracker.confirm(frozenset())
+    for _ in range(misses_borne + 3):
+        assert len(tracker.pieces) == 1
+        tracker.update(missed, "")
+    assert (tracker.pieces, len(tracker.open_doubts)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("difference", "new_view", "is_news"),
+    [(Difference.AMBIGUOUS, False, True), (Difference.AMBIGUOUS, True, False), (Difference.NONE, False, False)],
+)
+def test_three_doubtful_looks_from_the_same_place_show_a_pyramid_changed(difference, new_view, is_news):
+    tracker, pieces = watching([position(heading=0)]), [position(heading=0, size=2, sure=False)]
+    larger = replace(PLAIN, pieces=pieces, difference=lambda _: difference, is_new=lambda _: new_view)
+    for _ in range(3):
+        tracker.update(larger, "")
+    assert tracker.confirm(frozenset()) is is_news

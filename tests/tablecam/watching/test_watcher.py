@@ -32,6 +32,16 @@ def test_each_change_is_reported_once_within_a_second_and_nothing_else_is():
         assert [shoot.piece_at(piece.centre).description for piece in altered] == [p.description for p in altered]
 
 
+def test_a_change_of_lamp_is_no_hand():
+    shoot = Shoot("mug gone")
+    shoot.hold(1)
+    shoot.still = stills()["light"]
+    one_side = np.linspace(0.45, 1, shoot.still.pixels.shape[1])[:, None]
+    assert not news(shoot.hold(0.9, (shoot.still.pixels * one_side).astype(np.uint8)))
+    assert not shoot.sight.hidden
+    assert len(news(shoot.hold(0.9, (stills()["strengthen"].pixels * one_side).astype(np.uint8)))) == 1
+
+
 def test_only_what_changed_is_read_again(monkeypatch):
     shoot, extents_in, read_patch = Shoot("stance"), [], patches.read_patch
 
