@@ -23,6 +23,7 @@ _FEWEST_COMPARED = 2
 _LEAST_LENS_SPREAD = 0.015
 """A camera that has been moved may have refocused, and that changes its lens a little."""
 _CLEARLY_MORE_SUPPORT = 0.05
+_MOST_USUAL_MISFIT = 0.7
 
 
 def _pooled(old: Evidence, new: Evidence, camera: Camera, still_px: float) -> Evidence | None:
@@ -103,6 +104,10 @@ def _support_in(picture: MatLike, calibration: Calibration) -> float:
     return min(shown.support, calibration.support)
 
 
+def _misfit_per_point(calibration: Calibration) -> float:
+    return calibration.misfit / len(calibration.evidence.sides)
+
+
 def improves_on(new: Calibration, old: Calibration, picture: MatLike) -> bool:
     """Whether one calibration of a view is plainly better than another.
 
@@ -113,7 +118,9 @@ def improves_on(new: Calibration, old: Calibration, picture: MatLike) -> bool:
     fits_more, apart_in = new.support > old.support + _CLEARLY_MORE_SUPPORT, new.apart_in(old)
     if new.in_doubt:
         return old.in_doubt and fits_more
-    if old.in_doubt or (new.is_firm and not old.is_firm):
+    # Adding good stretches to a wrong side can bring its misfit just within bounds.
+    strained = _misfit_per_point(old) > max(2 * _misfit_per_point(new), _MOST_USUAL_MISFIT)
+    if old.in_doubt or (new.is_firm and (strained or not old.is_firm)):
         return new.support > _support_in(picture, old) - _CLEARLY_MORE_SUPPORT
     if apart_in < SAME_OUTLINE_IN:
         return fits_more

@@ -123,6 +123,10 @@ class Background:
         if view.grid.at(self._from_here, piece.centre):
             shade = 0 if isinstance(piece, Bead) else shading.mean()
             same_ground = now.share_as(before, _SAME_LIGHT / 2, shade) > _MOSTLY
+        elif isinstance(piece, Pyramid) and not view.grid.at(self._seen, piece.centre):
+            # It was under something in the first view, which shows nothing of its ground. The table's median must do.
+            bare = np.abs(now.ground).max() < 2 * _SAME_LIGHT and now.contrast < 1.5 * _contrast(now.detail[_RING])
+            return bool(bare and now.share_as(before, _SAME_LIGHT) < _MOSTLY)
         like_grain = (
             now.contrast < 1.5 * _contrast(now.detail[_RING]) and self._compared(view, piece) is Difference.PLAIN
         )

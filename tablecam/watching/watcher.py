@@ -144,9 +144,11 @@ class Watcher:
         """Read a hand-held photo from anywhere round the table."""
         state, news = self._camera(camera, self._latest.time_s if time_s is None else time_s), False
         if feed := self._search(state, photo, View.NO_TABLE, only_picture=True):
-            for _ in range(_MOST_LOOKS):
-                feed.read()
-            news = self._confirm(feed)
+            # Once for what has changed, and once for what that leaves in doubt, as the next frames of a video would.
+            for _ in range(2):
+                for _ in range(_MOST_LOOKS):
+                    feed.read()
+                news |= self._confirm(feed)
         return replace(self._sight(state, photo, news), time_s=time_s or 0.0, by_hand=True)
 
     def see(self, photo: Photo, time_s: float, camera: str = HOST) -> Sight:

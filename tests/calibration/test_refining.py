@@ -73,6 +73,15 @@ def test_part_of_an_edge_puts_right_an_outline_that_has_drifted_but_does_not_ove
     assert improves_on(from_edges(picture, view.size), view.first, picture) is improves
 
 
+def test_part_of_an_edge_overturns_an_outline_that_barely_fits_its_own_points():
+    view = View(SQUARE)
+    picture = np.roll(view.with_sleeves(0, 90, 180, 270), 12, axis=(0, 1))
+    strained = replace(view.first, misfit=0.95 * len(view.first.evidence.sides))
+    assert not strained.in_doubt
+    assert improves_on(fresh := from_edges(picture, view.size), strained, picture)
+    assert not improves_on(fresh, view.first, picture)
+
+
 def test_an_outline_in_doubt_never_improves_on_one_that_is_not(view):
     doubted = replace(view.first, evidence=replace(view.first.evidence, doubts_in=np.ones(4)))
     assert not improves_on(doubted, from_edges(view.with_sleeves(0, 90, 180), view.size), view.picture)
