@@ -97,7 +97,7 @@ class Background:
         before, now = _Spot(self._logs, view.grid, piece), _Spot(view.logs, view.grid, piece)
         body = _BODY if isinstance(piece, Pyramid) else _CORE
         change, contrast = now.detail - before.detail, max(_contrast(spot.detail[body]) for spot in (before, now))
-        share = _contrast(change[body]) / contrast
+        share = np.sqrt(np.mean(change[body] ** 2)) / contrast
         # Noise, and grain that is a little out of register, change the table round it too.
         noise_share = _SPREAD_PER_MEDIAN * np.median(np.abs(change[_SURROUNDINGS])) / contrast
         from_here = view.grid.at(self._from_here, piece.centre)

@@ -23,5 +23,8 @@ def test_a_pyramid_that_was_hidden_from_the_first_view_can_be_seen_to_have_gone(
     assert Background(view(SLEEVE, 3)).vacated(view(colour, radius_in), STANCE) is vacated
 
 
-def test_a_pyramid_that_never_showed_in_a_plain_spot_is_not_taken_to_have_gone():
-    assert not Background(view(TOP, 3)).vacated(view(TOP, 3), STANCE)
+@pytest.mark.parametrize("has_been_read", [False, True])
+def test_a_piece_that_never_showed_in_a_plain_spot_is_not_taken_to_have_gone(has_been_read):
+    background, read = Background(plain := view(TOP, 3)), np.full(GRID.shape, has_been_read)
+    background.keep(plain, read, read)
+    assert not background.vacated(plain, STANCE)
