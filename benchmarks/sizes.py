@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from tablecam.errors import TablecamError
 from tablecam.reading import Reading
 from tablecam.vision.scanning import scan
 from tablecam_calibration.table_size import LARGEST_SIDE_IN, TableSize
@@ -20,7 +21,11 @@ def main(folder: Path, tables: int) -> None:
             true = Reading.load(path).table
             if max(true.width, true.depth) * scale > LARGEST_SIDE_IN:
                 continue
-            reading = scan(path.with_suffix(".jpg"), TableSize(true.width * scale, true.depth * scale)).reading
+            try:
+                reading = scan(path.with_suffix(".jpg"), TableSize(true.width * scale, true.depth * scale)).reading
+            except TablecamError:
+                outcomes["refused"] += 1
+                continue
             if size := reading.likely_size:
                 outcomes["within 3%" if abs(size[0] / true.width - 1) <= 0.03 else "off"] += 1
             else:

@@ -36,7 +36,9 @@ def spots_in_view(calibration: Calibration) -> tuple[Floats, float]:
 
 def check_scale(px_per_in: float) -> None:
     if px_per_in < LEAST_PX_PER_IN:
-        raise TablecamError("the table is too small in the picture to show its beads: move closer or use more pixels")
+        raise TablecamError(
+            "the table is too small in the picture to show its beads: check its size, move closer or use more pixels"
+        )
 
 
 def _out_of_frame(calibration: Calibration) -> list[shapely.Geometry]:
