@@ -74,9 +74,9 @@ class Pose:
             view = self.view(photo)
         return view if by_edges or not self.calibration.support else None
 
-    def _edge_denies(self, photo: Photo, moved: Calibration) -> bool:
+    def _edge_is_still(self, photo: Photo) -> bool:
         by_edges = refined(self.calibration, photo.pixels)
-        return by_edges is not None and by_edges.apart_in(self.calibration) < by_edges.apart_in(moved)
+        return by_edges is not None and by_edges.apart_in(self.calibration) < _EDGE_DRIFT_IN
 
     def _follow_marks(self, photo: Photo, view: TopView, marks: Marks) -> TopView | None:
         stood = self.calibration
@@ -89,12 +89,11 @@ class Pose:
             if drift_in < _DRIFT_IN:
                 self.worn = len(were) < len(marks) / 2
                 return view
-            moved = reposed(self.calibration, were, self.calibration.camera.project(are))
-            if self.calibration is stood and len(were) < _FIRM_MARKS * len(marks) and self._edge_denies(photo, moved):
+            if self.calibration is stood and len(were) < _FIRM_MARKS * len(marks) and self._edge_is_still(photo):
                 # Glints and shadows move together when the light changes.
                 self.worn = True
                 return view
-            self._stand(moved)
+            self._stand(reposed(self.calibration, were, self.calibration.camera.project(are)))
             view = self.view(photo)
         self._stand(stood)
         return None
