@@ -24,8 +24,8 @@ _LEAST_MISTAKE = 0.02
 """Less than this is a tape measure's error, which every calibration allows for."""
 _MOST_MISTAKE = 1.2
 _DEGREES_OF_FREEDOM = 20
-_LEAST_SUPPORT = -3.5
-"""With its true size, about one table in a hundred has less."""
+_LEAST_SUPPORT = -4.25
+"""With its true size, none of 120 held-out games has less."""
 
 
 class Estimate(Value):
