@@ -51,6 +51,11 @@ class _Spot:
         self.detail = self.logs - self.ground
         self.contrast, self.tint = _contrast(self.detail[_CORE]), self.detail[_CORE].mean(0)
 
+    @property
+    def is_like_grain(self) -> bool:
+        """Its middle stands out little more than the table round it."""
+        return self.contrast < 1.5 * _contrast(self.detail[_RING])
+
     def share_as(self, other: "_Spot", within: float, lighter: float = 0) -> float:
         """How much of the surroundings look the same, if they are taken to be so much `lighter`."""
         return float((np.abs(self.logs - other.logs - lighter)[_SURROUNDINGS].max(1) < within).mean())
@@ -125,9 +130,7 @@ class Background:
             same_ground = now.share_as(before, _SAME_LIGHT / 2, shade) > _MOSTLY
         elif isinstance(piece, Pyramid) and not view.grid.at(self._seen, piece.centre):
             # It was under something in the first view, which shows nothing of its ground. The table's median must do.
-            bare = np.abs(now.ground).max() < 2 * _SAME_LIGHT and now.contrast < 1.5 * _contrast(now.detail[_RING])
+            bare = np.abs(now.ground).max() < 2 * _SAME_LIGHT and now.is_like_grain
             return bool(bare and now.share_as(before, _SAME_LIGHT) < _MOSTLY)
-        like_grain = (
-            now.contrast < 1.5 * _contrast(now.detail[_RING]) and self._compared(view, piece) is Difference.PLAIN
-        )
+        like_grain = now.is_like_grain and self._compared(view, piece) is Difference.PLAIN
         return bool(same_ground and (now.contrast < _FADED * before.contrast or like_grain))

@@ -50,7 +50,7 @@ def test_the_pyramids_correct_a_wrong_size(sample, given):
     assert "By its pyramids this table is about 3" in reading.warnings[-1]
 
 
-@pytest.mark.parametrize("given", ["15x15", "18x18", "58x58", "86x86"])
+@pytest.mark.parametrize("given", ["15x15", "18x18", "58x58", "60x60", "86x86"])
 def test_a_size_that_is_far_out_is_corrected_too(sample, given):
     assert scan(sample.photo, given).reading.likely_size == pytest.approx((34, 34), rel=0.03)
 
