@@ -8,6 +8,8 @@ Point3 = tuple[float, float, float]
 
 CARD_TABLE_IN = 34
 DIE_SIDES = 6
+VOTERS_EACH = 20
+"""Poured for each player."""
 USUAL_BEAD_HEIGHT_IN = 0.35
 USUAL_BEAD_DIAMETER_IN = 0.7
 

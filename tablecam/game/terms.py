@@ -8,7 +8,6 @@ from pydantic import AfterValidator, Field
 from tablecam.landscape import MOST_PYRAMIDS_OF_A_COLOUR, Value, written_unless
 from tablecam.pieces import DIE_SIDES, Colour, Size
 
-VOTERS_EACH = 20
 VOTERS_TO_WIN = 20
 SPIN_DEG = 30
 """How far each point of support spins a position (ruling 20)."""

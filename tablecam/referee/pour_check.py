@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import shapely
 
-from tablecam.game.terms import VOTERS_EACH
 from tablecam.grammar import counted
 from tablecam.landscape import centres_in
-from tablecam.pieces import Point
+from tablecam.pieces import VOTERS_EACH, Point
 from tablecam.reading import Reading, questions
 
 _MOST_CLUMPS = 3

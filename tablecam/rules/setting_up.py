@@ -8,9 +8,9 @@ from tablecam.errors import Refusal
 from tablecam.game.events import Event, Started
 from tablecam.game.folding import opening
 from tablecam.game.state import Game
-from tablecam.game.terms import VOTERS_EACH, HouseRules, Seat
+from tablecam.game.terms import HouseRules, Seat
 from tablecam.landscape import Bead, Landscape, Table
-from tablecam.pieces import CARD_TABLE_IN, POLITICIANS, USUAL_BEAD_DIAMETER_IN, Colour
+from tablecam.pieces import CARD_TABLE_IN, POLITICIANS, USUAL_BEAD_DIAMETER_IN, VOTERS_EACH, Colour
 from tablecam.rules.turns import turn_of, won
 from tablecam.validation import checked
 

@@ -4,15 +4,17 @@ The networks judge each spot as if a piece of any maker might lie there in any l
 their odds by how common each colour is on this table, and by how much a bead looks like the others of that colour.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
-from tablecam.landscape import Landscape
+from tablecam.landscape import Either, Landscape
 from tablecam.pieces import Colour
 from tablecam.vision.light import burnt_out
 from tablecam.vision.networks import TAUGHT_CLEAR_SHARE, BeadOutput
 from tablecam.vision.palette import Palette
 from tablecam.vision.sightings import Sightings
-from tablecam.vision.similarity import FEWEST_REFERENCES, oddity, trust_in
+from tablecam.vision.similarity import FEWEST_REFERENCES, log_distances, trust_in
 from tablecam_calibration.camera import Floats
 
 _TAUGHT_SHARES = np.array([TAUGHT_CLEAR_SHARE if c is Colour.CLEAR else (1 - TAUGHT_CLEAR_SHARE) / 4 for c in Colour])
@@ -43,7 +45,8 @@ def _by_looks(beads: Sightings, palette: Palette) -> Floats:
     )
     oddities = np.full(references.shape, _UNSEEN_COLOUR_ODDITY)
     for colour in np.flatnonzero(references.sum(0) >= FEWEST_REFERENCES):
-        oddities[:, colour] = np.clip(oddity(distances, references[:, colour]), 0, _MOST_ODDITY)
+        logs = log_distances(distances, own := references[:, colour])
+        oddities[:, colour] = np.clip(logs - np.median(logs[own]), 0, _MOST_ODDITY)
     return -_LOGITS_PER_ODDITY * trust_in(references.sum()) * oddities[: len(beads.said)]
 
 
@@ -56,21 +59,33 @@ def glaring(beads: Sightings) -> np.ndarray:
     return burnt & (burnt.sum() <= _MOST_GLARING_SHARE * clear.sum())
 
 
+def _odds_beside(others: Floats) -> Floats:
+    """What the odds of a colour are multiplied by, when so many other pieces have it."""
+    return (others + _LONE_COLOUR_ODDS) / (others + 1)
+
+
 def _with_lone_colours_doubted(pieces: Sightings, counts: Floats) -> Sightings:
     """A thing of a colour that no other piece has is less likely to be a piece."""
     others = np.maximum(counts[: pieces.colours.shape[1]] - _plainly(pieces), 0)
-    odds = (pieces.colours * (others + _LONE_COLOUR_ODDS) / (others + 1)).sum(1)
+    odds = (pieces.colours * _odds_beside(others)).sum(1)
     return pieces.plus(pieces.output.PRESENT, trust_in(counts.sum()) * np.log(odds))
+
+
+def _counted(pieces: Sightings, known: Sequence[Either]) -> Floats:
+    """How many there are of each colour that their kind can have."""
+    counts = _plainly(pieces).sum(0)
+    return counts + [sum(piece.colour is colour for piece in known) for colour in list(Colour)[: len(counts)]]
 
 
 def judge_colours(
     beads: Sightings, pyramids: Sightings, palette: Palette, known: Landscape | None = None
 ) -> tuple[Sightings, Sightings]:
     """The beads and pyramids in the light of each other, the palette, and the rest of the table if that is `known`."""
-    beads = beads.plus(BeadOutput.COLOUR, _by_looks(beads, palette))
-    counts = _plainly(beads).sum(0) + np.r_[_plainly(pyramids).sum(0), 0]
-    if known:
-        counts += [sum(piece.colour is colour for piece in known.pieces) for colour in Colour]
+    convictions = _counted(pyramids, known.pyramids if known else ())
+    # It takes three stances of a colour to sway a voter to it.
+    swayable = np.r_[trust_in(convictions.sum()) * np.log(_odds_beside(convictions)), 0]
+    beads = beads.plus(BeadOutput.COLOUR, _by_looks(beads, palette) + swayable)
+    counts = _counted(beads, known.beads if known else ()) + np.r_[convictions, 0]
     # In a game that is being followed, every colour arrives as one lone pyramid.
     if not known and not palette.examples:
         pyramids = _with_lone_colours_doubted(pyramids, counts)

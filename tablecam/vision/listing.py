@@ -17,6 +17,7 @@ from tablecam.vision.looking import Look
 from tablecam.vision.networks import SHAPES, chance
 from tablecam.vision.palette import Palette
 from tablecam.vision.placing import Placed, PlacedBeads, PlacedPyramids, place_beads, place_pyramids
+from tablecam.vision.pour import likeliest_pour
 from tablecam.vision.sightings import survivors
 from tablecam_calibration.camera import Floats
 from tablecam_calibration.solve import Calibration
@@ -57,6 +58,7 @@ class _Verdicts:
     calibration: Calibration
     size_error_in: float
     covered: tuple[Covered, ...]
+    is_whole_pour: bool
 
     @cached_property
     def _within_pale_in(self) -> Floats:
@@ -68,7 +70,10 @@ class _Verdicts:
 
     @cached_property
     def _listed(self) -> np.ndarray:
-        return (self.chances > LISTED_CHANCE) & (self._within_pale_in >= 0)
+        chances = self.chances * (self._within_pale_in >= 0)
+        if self.is_whole_pour:
+            return likeliest_pour(chances, (chances > DOUBTED_CHANCE) & (chances <= SURE_CHANCE))
+        return chances > LISTED_CHANCE
 
     def pieces(self, shape_chances: Floats) -> list[tuple[int, dict[str, Any]]]:
         """The index and common fields of each sighting that is a piece, in rows from the far side of the table."""
@@ -131,7 +136,7 @@ def list_pieces(
     judged = [doubted_under(kind, camera, covered) for kind in judge_colours(seen.beads, seen.pyramids, palette, known)]
     beads, pyramids = place_beads(judged[0], camera, size), place_pyramids(judged[1], camera)
     on_beads, on_pyramids = (
-        _Verdicts(placed, chances, calibration, size_error_in, covered)
+        _Verdicts(placed, chances, calibration, size_error_in, covered, placed is beads and not known)
         for placed, chances in zip((beads, pyramids), spot_takers(beads, pyramids), strict=True)
     )
     voters = on_beads.pieces(beads.alike & ~glaring(beads.sightings))

@@ -13,16 +13,25 @@ import numpy as np
 from tablecam.pieces import Colour
 from tablecam.vision.networks import model_file
 from tablecam.vision.sightings import Sightings
-from tablecam.vision.similarity import FEWEST_REFERENCES, Similarity, trust_in
+from tablecam.vision.similarity import FEWEST_REFERENCES, Similarity, trust_in, typical
 from tablecam_calibration.camera import Floats
 
 WEIGHTS_FILE = "presence.json"
 _LOGITS = ("constant", "finder_logit", "close_up_logit")
 _ODDITIES = ("odd_tint", "odd_detail", "faintness")
 _PYRAMID_SIGNS = ("log_expected_miss", "log_colour_chance", "log_saturation")
-FEATURES = {"pyramid": (*_LOGITS, *_PYRAMID_SIGNS), "bead": _LOGITS, "bead_among_others": (*_LOGITS, *_ODDITIES)}
+FEATURES = {
+    "pyramid": (*_LOGITS, *_PYRAMID_SIGNS),
+    "bead": _LOGITS,
+    "bead_among_others": (*_LOGITS, *_ODDITIES, "logit_of_make"),
+}
 """What each regression weighs. The last takes over from the second as more beads can be compared."""
-_PLAIN_LOGIT = 2
+_PLAIN_LOGIT, _USUAL_LOGIT = 2, 6
+_SHARES = (1 / 3, 2 / 3)
+"""Of the finder's logit and the close-up's, in one for both."""
+_MAKE_BEADS = 8
+_MAKE_LOGITS = (0.5, -2)
+"""What so many of a colour must reach to be a make of bead: on a table with no plain bead, and on one with many."""
 _USUAL_MISS_IN = 0.03
 _GREY_SATURATION = 0.05
 _CONVINCING_BEADS = 10
@@ -39,6 +48,15 @@ def _weights(path: Path) -> dict[str, dict[str, float]]:
 
 def _logit_features(logits: Floats) -> dict[str, Floats]:
     return dict(zip(_LOGITS, (np.ones(len(logits)), *logits.T), strict=True))
+
+
+def _plain(logits: Floats, colours: np.ndarray, examples: int) -> np.ndarray:
+    """Which are beads to compare the rest with. The networks can doubt a whole make, such as grey buttons."""
+    plain, merits = logits.min(1) > _PLAIN_LOGIT, logits @ _SHARES
+    least = np.interp(trust_in(plain.sum() + examples), (0, 1), _MAKE_LOGITS)
+    for colour in np.flatnonzero(np.bincount(colours, merits > least) >= _MAKE_BEADS):
+        plain[np.argsort(np.where(colours == colour, -merits, np.inf))[:_MAKE_BEADS]] = True
+    return plain
 
 
 @dataclass(frozen=True)
@@ -58,19 +76,21 @@ class Evidence:
     @classmethod
     def of_beads(cls, seen: Sightings, logits: Floats, similarity: Similarity) -> "Evidence":
         """From both networks' `logits` (n, 2), and how like the other beads each looks."""
-        alone, plain = _logit_features(logits), logits.min(1) > _PLAIN_LOGIT
+        alone, colours = _logit_features(logits), seen.colours.argmax(1)
+        plain = _plain(logits, colours, len(similarity.palette.examples))
         seen, references = replace(seen, portraits=similarity.seen), int(similarity.references(plain).sum())
         if references < FEWEST_REFERENCES:
             return cls(seen, alone)
-        oddities = similarity.oddities(plain, seen.colours.argmax(1))
-        return cls(seen, alone | dict(zip(_ODDITIES, oddities.T, strict=True)), references)
+        among = dict(zip(_ODDITIES, similarity.oddities(plain, colours).T, strict=True))
+        among["logit_of_make"] = typical(logits @ _SHARES - _USUAL_LOGIT, plain, colours, 0)
+        return cls(seen, alone | among, references)
 
     def _logits(self, regression: str) -> Floats:
         weights = _weights(model_file(WEIGHTS_FILE))[regression]
         return np.sum([weights[name] * self.features[name] for name in FEATURES[regression]], axis=0)
 
     def _least_logits(self) -> Floats:
-        """The networks can doubt a whole make of bead. One that is as like the plain ones as they are alike is one."""
+        """Whatever the networks say, a thing that is as like the plain beads as they are alike is one."""
         tint, detail, faintness = (self.features[name] for name in _ODDITIES)
         return np.minimum(-_LOGITS_PER_ODDITY * (tint + detail + faintness), _TWIN_LOGIT)
 

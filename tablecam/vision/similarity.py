@@ -20,7 +20,6 @@ _ENOUGH_BEADS = 6
 _NOISE = 0.02
 """How far apart even two portraits of the same bead would be."""
 _TWINS = 4
-_TWIN_SLACK = 1.5
 
 
 def trust_in(beads: float) -> float:
@@ -28,10 +27,24 @@ def trust_in(beads: float) -> float:
     return beads**2 / (beads**2 + _ENOUGH_BEADS**2)
 
 
-def oddity(distances: Floats, references: np.ndarray) -> Floats:
-    """The log of how much farther each is from its two nearest `references` (n) than they typically are from theirs."""
-    nearest = np.log(np.sort(distances[:, references], axis=1)[:, :2].mean(1) + _NOISE)
-    return nearest - np.median(nearest[references])
+def log_distances(distances: Floats, references: np.ndarray) -> Floats:
+    """How far each (n) is from its two nearest `references` (n)."""
+    return np.log(np.sort(distances[:, references], axis=1)[:, :2].mean(1) + _NOISE)
+
+
+def typical(values: Floats, references: np.ndarray, colours: np.ndarray, otherwise: float) -> Floats:
+    """For each (n), the median value of the references of its colour. Of a few, that is shrunk towards `otherwise`."""
+    medians = np.full(len(values), otherwise, float)
+    for colour in np.unique(colours[references]):
+        own = values[references & (colours == colour)]
+        medians[colours == colour] += trust_in(len(own)) * (np.median(own) - otherwise)
+    return medians
+
+
+def _oddities(distances: Floats, references: np.ndarray, colours: np.ndarray) -> Floats:
+    """Clear beads show the table through them, so they are less alike than the opaque beads of the same set."""
+    logs = log_distances(distances, references)
+    return logs - typical(logs, references, colours, float(np.median(logs[references])))
 
 
 @dataclass(frozen=True)
@@ -62,27 +75,17 @@ class Similarity:
         """Which of all are known to be beads, given which of those seen plainly are."""
         return np.r_[plain, np.ones(len(self.palette.examples), bool)]
 
-    def _with_twins(self, references: np.ndarray, colours: np.ndarray) -> np.ndarray:
-        """A whole colour may be hard to see. Where many of it are as alike as the references are, they count too.
-
-        Flecks in a stone top are alike as well, so this is only for a colour that has too few references of its own.
-        """
-        apart = np.take_along_axis(self._detail_distances, self.twins, 1).mean(1) + _NOISE
-        twins = ~references & (apart < _TWIN_SLACK * np.median(apart[references]))
-        plain = np.bincount(colours, references)
-        outnumbered = (plain < _ENOUGH_BEADS) & (np.bincount(colours, twins) > np.maximum(2 * plain, _TWINS - 1))
-        return references | twins & outnumbered[colours]
-
     def oddities(self, plain: np.ndarray, colours: np.ndarray) -> Floats:
-        """Three logarithms (seen, 3), which are 0 for a typical bead. `colours` are indices in `Colour`.
+        """Three logarithms (seen, 3), which are 0 for a typical bead of its colour, by index in `Colour`.
 
-        They are how unlike the references it is in tint, how unlike in detail, and how faint for its colour.
+        They are how unlike the references it is in tint, how unlike in detail, and how faint.
         """
         colours, contrasts = np.r_[colours, self.palette.colours], self._all.log_contrasts
-        references = self._with_twins(self.references(plain), colours)
+        references = self.references(plain)
         faintness = np.zeros(len(references))
         for colour in np.flatnonzero(np.bincount(colours[references]) >= FEWEST_REFERENCES):
             own = colours == colour
             faintness[own] = np.maximum(np.median(contrasts[own & references]) - contrasts[own], 0)
-        in_tint, in_detail = oddity(self._all.tint_distances(), references), oddity(self._detail_distances, references)
+        distances = (self._all.tint_distances(), self._detail_distances)
+        in_tint, in_detail = (_oddities(each, references, colours) for each in distances)
         return np.c_[in_tint, in_detail, faintness][: len(plain)]

@@ -44,6 +44,14 @@ def test_a_colour_that_nothing_else_has_needs_better_evidence():
         assert list(Colour)[judged.colours.argmax()] is read
 
 
+def test_a_bead_between_two_colours_has_that_of_a_player():
+    said = np.zeros((6, PyramidOutput.WIDTH))
+    said[:, [PyramidOutput.PRESENT, PyramidOutput.COLOUR.start + list(Colour).index(Colour.GREEN)]] = 9
+    beads = Sightings(BeadOutput, np.array([bead(green=8.5, blue=9)] * 15), np.zeros((15, 1, 2)))
+    judged, _ = judge_colours(beads, Sightings(PyramidOutput, said, np.zeros((6, 2, 2))), NO_PALETTE)
+    assert {list(Colour)[index] for index in judged.colours.argmax(1)} == {Colour.GREEN}
+
+
 def test_a_thing_of_a_colour_that_nothing_else_has_is_less_likely_a_piece():
     rows = [*[bead()] * 20, *[bead(red=9)] * 10, bead(1, red=9), bead(1, yellow=9)]
     beads = Sightings(BeadOutput, np.array(rows), np.zeros((len(rows), 1, 2)))

@@ -89,3 +89,7 @@ def test_two_small_beads_of_a_set_may_touch():
     beads = place_beads(Sightings(BeadOutput, said, pixels[:, None]), CAMERA, BeadSize(0.35, 0.76, 40))
     no_pyramids = Sightings(PyramidOutput, np.empty((0, PyramidOutput.WIDTH)), np.empty((0, 2, 2)))
     assert spot_takers(beads, place_pyramids(no_pyramids, CAMERA))[0].min() > 0.9
+
+
+def test_doubtful_things_on_an_empty_table_do_not_vouch_for_each_other():
+    assert chances(*[(faint_button, "clear", -1)] * 12).max() < 0.5

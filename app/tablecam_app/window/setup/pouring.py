@@ -8,12 +8,11 @@ from tablecam.drawing.covered import covered_areas
 from tablecam.flow.acts import Act, ShowPiece
 from tablecam.flow.corrections import additions, doubts, fixes
 from tablecam.game.acts import Correct
-from tablecam.game.terms import VOTERS_EACH
 from tablecam.grammar import counted
 from tablecam.landscape import Bead, Change, Landscape, Pyramid
 from tablecam.measuring.answers import piece_title
 from tablecam.overlay import QUERY, pale, ring
-from tablecam.pieces import Point
+from tablecam.pieces import VOTERS_EACH, Point
 from tablecam.referee.pour_check import check_pour
 from tablecam.referee.referee import Referee
 from tablecam.setup.opening import Opening, cleared, made_up_pour

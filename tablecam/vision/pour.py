@@ -1,0 +1,26 @@
+"""Twenty voters are poured for each player, and a sway swaps one for another, so their number is nearly known."""
+
+import numpy as np
+
+from tablecam.pieces import POLITICIANS, VOTERS_EACH
+from tablecam_calibration.camera import Floats
+
+_POURS = VOTERS_EACH * np.arange(2, len(POLITICIANS) + 1)
+_LOG_ODDS_OF_ONE_FEWER, _LOG_ODDS_OF_ONE_MORE = -1.4, -3
+"""Against a whole pour. A bead is more often hidden or lost than spare."""
+_LOG_ODDS_OF_ANY = -3.5
+
+
+def _log_odds(counts: np.ndarray) -> Floats:
+    spare = counts[:, None] - _POURS
+    each = np.where(spare > 0, _LOG_ODDS_OF_ONE_MORE, _LOG_ODDS_OF_ONE_FEWER) * np.abs(spare)
+    return each.max(1, initial=_LOG_ODDS_OF_ANY)
+
+
+def likeliest_pour(chances: Floats, in_question: np.ndarray) -> np.ndarray:
+    """Which sightings (n) are beads. Their number settles only those `in_question`, which a player is asked about."""
+    beads = (chances > 0.5) & ~in_question
+    order = np.flatnonzero(in_question)[np.argsort(-chances[in_question])]
+    evidence = np.r_[0, np.cumsum(np.log(chances[order]) - np.log1p(-chances[order]))]
+    beads[order[: np.argmax(evidence + _log_odds(beads.sum() + np.arange(len(evidence))))]] = True
+    return beads

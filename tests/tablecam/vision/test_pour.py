@@ -1,0 +1,28 @@
+import numpy as np
+import pytest
+
+from tablecam.vision.pour import likeliest_pour
+
+
+def counted(sure, *doubtful):
+    chances = np.r_[np.ones(sure), doubtful]
+    return likeliest_pour(chances, (chances > 0.1) & (chances < 0.95))[sure:].tolist()
+
+
+@pytest.mark.parametrize("pour", [40, 60, 80])
+def test_the_likeliest_doubt_makes_up_a_pour(pour):
+    assert counted(pour - 1, 0.3, 0.4) == [False, True]
+
+
+def test_a_doubtful_bead_too_many_is_left_out():
+    assert counted(40, 0.8) == [False]
+
+
+@pytest.mark.parametrize("sure", [0, 19, 50, 99])
+def test_far_from_a_pour_each_is_judged_alone(sure):
+    assert counted(sure, 0.3, 0.7) == [False, True]
+
+
+def test_the_number_never_overrules_what_nobody_would_be_asked_about():
+    assert counted(39, 0.05) == [False]
+    assert counted(40, 0.97) == [True]
