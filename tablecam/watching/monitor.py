@@ -212,6 +212,7 @@ class Monitor:
             is_new=lambda piece: bool(grid.at(unread, piece.centre)),
             covered=self.visibility.hides,
             buried=self.visibility.buries,
+            on_a_hand=lambda piece: bool(grid.at(self.visibility.maybe_hands, piece.centre)),
             crowded=self.is_crowded,
             difference=partial(self.background.difference, self.view),
             vacated=partial(self.background.vacated, self.view),

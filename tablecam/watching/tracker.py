@@ -34,6 +34,8 @@ class Look:
     """Whether something may be in the way."""
     buried: Callable[[Either], bool]
     """Whether something surely is."""
+    on_a_hand: Callable[[Either], bool]
+    """Whether what shows there may be part of a person."""
     crowded: Callable[[Either], bool]
     """Whether something is so near that a part of it, such as a fingertip, may be in the way unnoticed."""
     difference: Callable[[Either | Doubt], Difference]
@@ -89,7 +91,9 @@ class Tracker:
         paired = partners([track.anchor for track in self.tracks], look.pieces, _GATE_IN)
         found = {self.tracks[one]: look.pieces[other] for one, other in paired.items()}
         for other in sorted(set(range(len(look.pieces))) - set(paired.values())):
-            piece = look.pieces[other]
+            if isinstance(piece := look.pieces[other], Bead) and look.on_a_hand(piece):
+                # A fingertip or a cuff's button can be read as surely as a voter, and voters seldom arrive.
+                continue
             # An earlier look that left a doubt here did not find a piece.
             missed = [Observation(None, False, Difference.NONE, camera)]
             track = Track(None, piece, dissent=missed if self._is_doubted(piece) else [])

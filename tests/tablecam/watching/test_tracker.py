@@ -16,6 +16,7 @@ PLAIN = Look(
     is_new=lambda _: False,
     covered=lambda _: False,
     buried=lambda _: False,
+    on_a_hand=lambda _: False,
     crowded=lambda _: False,
     difference=lambda _: Difference.PLAIN,
     vacated=lambda _: True,
@@ -48,6 +49,12 @@ def test_a_covered_voter_keeps_its_place():
     assert places(tracker) == {"1": 5}
     assert show(tracker, [])
     assert places(tracker) == {}
+
+
+def test_a_voter_does_not_arrive_on_a_hand():
+    tracker = watching([bead(5)])
+    assert not show(tracker, [bead(5), bead(9)], on_a_hand=lambda _: True)
+    assert show(tracker, [bead(5), bead(9)])
 
 
 def test_beside_a_hand_a_pyramid_can_be_seen_to_have_gone_but_a_voter_cannot():
