@@ -11,6 +11,7 @@ import numpy as np
 from tablecam.landscape import Either, Landscape
 from tablecam.pieces import Colour
 from tablecam.vision.light import burnt_out
+from tablecam.vision.makes import by_make
 from tablecam.vision.networks import TAUGHT_CLEAR_SHARE, BeadOutput
 from tablecam.vision.palette import Palette
 from tablecam.vision.sightings import Sightings
@@ -81,6 +82,7 @@ def judge_colours(
     beads: Sightings, pyramids: Sightings, palette: Palette, known: Landscape | None = None
 ) -> tuple[Sightings, Sightings]:
     """The beads and pyramids in the light of each other, the palette, and the rest of the table if that is `known`."""
+    of_beads, of_pyramids = (kind.said[:, kind.output.COLOUR] for kind in (beads, pyramids))
     convictions = _counted(pyramids, known.pyramids if known else ())
     # It takes three stances of a colour to sway a voter to it.
     swayable = np.r_[trust_in(convictions.sum()) * np.log(_odds_beside(convictions)), 0]
@@ -90,4 +92,5 @@ def judge_colours(
     if not known and not palette.examples:
         pyramids = _with_lone_colours_doubted(pyramids, counts)
     beads = _with_lone_colours_doubted(beads, counts)
-    return beads.plus(BeadOutput.COLOUR, np.log(counts / _TAUGHT_SHARES + _IMAGINED_PIECES)), pyramids
+    beads = beads.plus(BeadOutput.COLOUR, np.log(counts / _TAUGHT_SHARES + _IMAGINED_PIECES))
+    return by_make(beads, of_beads), by_make(pyramids, of_pyramids)

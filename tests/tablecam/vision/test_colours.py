@@ -44,6 +44,14 @@ def test_a_colour_that_nothing_else_has_needs_better_evidence():
         assert list(Colour)[judged.colours.argmax()] is read
 
 
+def test_a_whole_colour_that_looks_nearly_clear_is_told_from_the_clear_beads_and_asked_about():
+    faint = [bead(clear=7, green=7 + lead) for lead in np.linspace(-1, 3, 12)]
+    beads = Sightings(BeadOutput, np.array([bead()] * 40 + faint), np.zeros((52, 1, 2)))
+    colours = judge_colours(beads, NO_PYRAMIDS, NO_PALETTE)[0].colours
+    assert [list(Colour)[index] for index in colours.argmax(1)] == [Colour.CLEAR] * 40 + [Colour.GREEN] * 12
+    assert colours[40].max() < 0.95
+
+
 def test_a_bead_between_two_colours_has_that_of_a_player():
     said = np.zeros((6, PyramidOutput.WIDTH))
     said[:, [PyramidOutput.PRESENT, PyramidOutput.COLOUR.start + list(Colour).index(Colour.GREEN)]] = 9
