@@ -17,7 +17,7 @@ from tablecam.vision.looking import Look
 from tablecam.vision.networks import SHAPES, chance
 from tablecam.vision.palette import Palette
 from tablecam.vision.placing import Placed, PlacedBeads, PlacedPyramids, place_beads, place_pyramids
-from tablecam.vision.pour import likeliest_pour
+from tablecam.vision.pour import likeliest_missed, likeliest_pour
 from tablecam.vision.sightings import survivors
 from tablecam_calibration.camera import Floats
 from tablecam_calibration.solve import Calibration
@@ -90,7 +90,10 @@ class _Verdicts:
 
     def doubts(self) -> list[Doubt]:
         """Sightings that are not quite likely enough, or beyond the pale by less than their error."""
-        doubted = ~self._listed & (self.chances > DOUBTED_CHANCE) & (self._within_pale_in > -self._errors_in)
+        chances = self.chances * (self._within_pale_in > -self._errors_in)
+        doubted = ~self._listed & (chances > DOUBTED_CHANCE)
+        if self.is_whole_pour:
+            doubted |= likeliest_missed(chances, self._listed)
         centres, pixels = self.placed.centres_in[doubted].round(2), self.placed.sightings.middles_px[doubted].round(1)
         return [Doubt(x=x, y=y, pixel=pixel) for (x, y), pixel in zip(centres, pixels.tolist(), strict=True)]
 

@@ -9,6 +9,7 @@ _POURS = VOTERS_EACH * np.arange(2, len(POLITICIANS) + 1)
 _LOG_ODDS_OF_ONE_FEWER, _LOG_ODDS_OF_ONE_MORE = -1.4, -3
 """Against a whole pour. A bead is more often hidden or lost than spare."""
 _LOG_ODDS_OF_ANY = -3.5
+_LEAST_CHANCE = 0.01
 
 
 def _log_odds(counts: np.ndarray) -> Floats:
@@ -24,3 +25,10 @@ def likeliest_pour(chances: Floats, in_question: np.ndarray) -> np.ndarray:
     evidence = np.r_[0, np.cumsum(np.log(chances[order]) - np.log1p(-chances[order]))]
     beads[order[: np.argmax(evidence + _log_odds(beads.sum() + np.arange(len(evidence))))]] = True
     return beads
+
+
+def likeliest_missed(chances: Floats, beads: np.ndarray) -> np.ndarray:
+    """If the `beads` (n) fall somewhat short of a pour, which other sightings are worth asking about."""
+    short = next((gap for gap in _POURS - beads.sum() if 0 <= gap < VOTERS_EACH / 2), 0)
+    likeliest = np.argsort(np.where(beads, np.inf, -chances))[:short]
+    return np.isin(np.arange(len(beads)), likeliest) & ~beads & (chances > _LEAST_CHANCE)

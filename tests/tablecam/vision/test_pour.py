@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tablecam.vision.pour import likeliest_pour
+from tablecam.vision.pour import likeliest_missed, likeliest_pour
 
 
 def counted(sure, *doubtful):
@@ -26,3 +26,9 @@ def test_far_from_a_pour_each_is_judged_alone(sure):
 def test_the_number_never_overrules_what_nobody_would_be_asked_about():
     assert counted(39, 0.05) == [False]
     assert counted(40, 0.97) == [True]
+
+
+@pytest.mark.parametrize(("found", "asked"), [(40, []), (39, [1]), (38, [0, 1]), (35, [0, 1]), (45, [])])
+def test_a_short_pour_asks_about_the_next_likeliest(found, asked):
+    chances = np.r_[0.02, 0.05, 0.001, np.ones(found)]
+    assert np.flatnonzero(likeliest_missed(chances, chances > 0.5)).tolist() == asked
