@@ -9,13 +9,15 @@ _POURS = VOTERS_EACH * np.arange(2, len(POLITICIANS) + 1)
 _LOG_ODDS_OF_ONE_FEWER, _LOG_ODDS_OF_ONE_MORE = -1.4, -3
 """Against a whole pour. A bead is more often hidden or lost than spare."""
 _LOG_ODDS_OF_ANY = -3.5
+_LOG_ODDS_PAST_ALL = -2
+"""For each bead past the most that a game has."""
 _LEAST_CHANCE = 0.01
 
 
 def _log_odds(counts: np.ndarray) -> Floats:
     spare = counts[:, None] - _POURS
     each = np.where(spare > 0, _LOG_ODDS_OF_ONE_MORE, _LOG_ODDS_OF_ONE_FEWER) * np.abs(spare)
-    return each.max(1, initial=_LOG_ODDS_OF_ANY)
+    return np.maximum(each.max(1), _LOG_ODDS_OF_ANY + _LOG_ODDS_PAST_ALL * np.maximum(spare[:, -1], 0))
 
 
 def likeliest_pour(chances: Floats, in_question: np.ndarray) -> np.ndarray:

@@ -21,11 +21,14 @@ _LOGITS = ("constant", "finder_logit", "close_up_logit")
 _ODDITIES = ("odd_tint", "odd_detail", "faintness")
 _PYRAMID_SIGNS = ("log_expected_miss", "log_colour_chance", "log_saturation")
 FEATURES = {
-    "pyramid": (*_LOGITS, *_PYRAMID_SIGNS),
+    "pyramid": ("constant", "mean_logit", *_PYRAMID_SIGNS),
     "bead": _LOGITS,
     "bead_among_others": (*_LOGITS, *_ODDITIES, "logit_of_make"),
 }
-"""What each regression weighs. The last takes over from the second as more beads can be compared."""
+"""What each regression weighs. The last takes over from the second as more beads can be compared.
+
+A fit would trust the finder more on pyramids, which it bears out only on renders like those that it learned from.
+"""
 _PLAIN_LOGIT, _USUAL_LOGIT = 2, 6
 _SHARES = (1 / 3, 2 / 3)
 """Of the finder's logit and the close-up's, in one for both."""
@@ -47,7 +50,7 @@ def _weights(path: Path) -> dict[str, dict[str, float]]:
 
 
 def _logit_features(logits: Floats) -> dict[str, Floats]:
-    return dict(zip(_LOGITS, (np.ones(len(logits)), *logits.T), strict=True))
+    return dict(zip(_LOGITS, (np.ones(len(logits)), *logits.T), strict=True)) | {"mean_logit": logits.mean(1)}
 
 
 def _plain(logits: Floats, colours: np.ndarray, examples: int) -> np.ndarray:

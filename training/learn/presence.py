@@ -64,7 +64,7 @@ def _rows(evidence: Evidence, truth: Reading, calibration: Calibration, count: f
     camera, size = calibration.camera, calibration.table
     kind, places = evidence.seen.output.NETWORK, camera.locate(evidence.seen.middles_px)
     near = _gaps_in(places, truth.beads if kind == "bead" else truth.pyramids, camera) < _SAME_PIECE_IN[kind]
-    merits = evidence.features["finder_logit"] + evidence.features["close_up_logit"]
+    merits = evidence.features["mean_logit"]
     true = np.isin(np.arange(len(places)), np.where(near, merits[:, None], -np.inf).argmax(0)[near.any(0)])
     free = (_gaps_in(places, truth.pieces, camera).min(1) > _TAKEN_SPOT_IN) & ~near.any(1)
     true_counts = {"bead": _FEW_BEADS / len(truth.beads), "pyramid": _PYRAMID_COUNT}

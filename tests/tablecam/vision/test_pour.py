@@ -18,7 +18,11 @@ def test_a_doubtful_bead_too_many_is_left_out():
     assert counted(40, 0.8) == [False]
 
 
-@pytest.mark.parametrize("sure", [0, 19, 50, 99])
+def test_no_game_has_more_than_eighty():
+    assert counted(80, *[0.85] * 6) == [False] * 6
+
+
+@pytest.mark.parametrize("sure", [0, 19, 50, 69])
 def test_far_from_a_pour_each_is_judged_alone(sure):
     assert counted(sure, 0.3, 0.7) == [False, True]
 
