@@ -27,7 +27,7 @@ _LOG_WIDENINGS = (0.04, 0.6)
 """The least that matters, and the most that is tried."""
 _RIM_STRETCHES = (1.06, 1 / 1.06)
 """A size that is wrong by about this can be made to fit by taking the inside of a rim for the edge."""
-_SUSPECT_CHANCE = 0.2
+_SUSPECT_CHANCE, _SUSPECT_SUPPORT = 0.2, -3
 _USUAL_FOCALS = (0.42, 1)
 """In diagonals. A squashed picture can pass for one taken from another height with an unusual lens."""
 _FITTING_SPREADS = 3
@@ -73,7 +73,7 @@ class Request:
 def _at_better_size(request: Request, reshaping: Reshaping, first: Survey) -> Survey | None:
     """A wrong size bends the camera and misleads the networks, so it is measured best from a size that is near."""
     given, verdict = request.table, request.verdict(first)
-    if verdict.chance_wrong > _SUSPECT_CHANCE:
+    if verdict.chance_wrong > _SUSPECT_CHANCE or verdict.log_support < _SUSPECT_SUPPORT:
         likely = resized(given, verdict.factors)
         return request.trial(reshaping, likely) if likely else None
     if first.calibration.in_doubt and request.corners_px is None and given.shape is Shape.RECTANGLE:
@@ -84,20 +84,23 @@ def _at_better_size(request: Request, reshaping: Reshaping, first: Survey) -> Su
 
 
 def _about_given_size(second: Survey, first: Survey) -> SizeEvidence:
-    """The second's evidence, about the first's size and in its axes."""
+    """The second's evidence, about the first's size and in its axes. What it did not measure is the first's."""
     one, other = first.calibration, second.calibration
     across = np.diff(one.camera.locate(other.corners_px[:2]), axis=0)[0]
     turned = bool(abs(across[1]) > abs(across[0]))
     width, depth = np.log(other.table.pale.size_in[:: -1 if turned else 1] / one.table.pale.size_in).tolist()
     better = (second.evidence.turned() if turned else second.evidence).rebased((width + depth) / 2, width - depth)
-    return better.model_copy(update={"scale_by_pyramids": better.scale_by_pyramids or first.evidence.scale_by_pyramids})
+    return first.evidence.model_copy(update={name: value for name, value in better if value is not None})
+
+
+def _has_odd_lens(found: Survey) -> bool:
+    camera = found.calibration.camera
+    shortest, longest = np.hypot(*camera.size_px) * np.array(_USUAL_FOCALS)
+    return not (found.photo.focal_px or shortest < camera.focal_px < longest)
 
 
 def _may_be_squashed(request: Request, found: Survey) -> bool:
-    calibration, camera = found.calibration, found.calibration.camera
-    shortest, longest = np.hypot(*camera.size_px) * np.array(_USUAL_FOCALS)
-    odd_lens = not (request.photo.focal_px or shortest < camera.focal_px < longest)
-    return bool(odd_lens or not calibration.is_firm or not request.verdict(found).is_explained)
+    return _has_odd_lens(found) or not found.calibration.is_firm or not request.verdict(found).is_explained
 
 
 def _widenings(photo: Photo) -> list[float]:
@@ -112,7 +115,7 @@ def _unsquashed(request: Request, reshaping: Reshaping, least_merit: float) -> t
     best = None
     for stretched in (replace(reshaping, widening=widening) for widening in _widenings(request.photo)):
         found = request.trial(stretched, request.table)
-        if found and (verdict := request.verdict(found)).chance_wrong < 0.5:
+        if found and not _has_odd_lens(found) and (verdict := request.verdict(found)).chance_wrong < 0.5:
             merit = verdict.log_support + _MERIT_PER_CLARITY * clarity(found.seen) - _SQUASH_COST
             if merit > least_merit:
                 best, least_merit = (stretched, found), merit
