@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from tablecam.landscape import Either, Pyramid, error_between, turn_between
+from tablecam.landscape import Bead, Either, Pyramid, error_between, turn_between
 from tablecam.watching.background import Difference
 from tablecam.watching.matching import same_owner
 
@@ -158,8 +158,9 @@ class Track:
         return replace(last, piece=piece, difference=difference)
 
     def is_changed_by(self, rival: Observation) -> bool:
-        """Rather than only misread before. It takes a plain difference to say that of a piece that was in doubt."""
-        return rival.piece is None or rival.difference > (Difference.AMBIGUOUS if self.is_doubted else Difference.NONE)
+        """Rather than only misread before. That takes a plain difference, of a piece in doubt or of one more voter."""
+        unlikely = self.is_doubted or (self.piece is None and isinstance(rival.piece, Bead))
+        return rival.piece is None or rival.difference > (Difference.AMBIGUOUS if unlikely else Difference.NONE)
 
     @property
     def is_doubted(self) -> bool:

@@ -51,6 +51,12 @@ def test_a_covered_voter_keeps_its_place():
     assert places(tracker) == {}
 
 
+def test_one_more_voter_where_little_has_changed_was_only_missed_before():
+    tracker = watching([bead(5)])
+    assert not show(tracker, [bead(5), bead(9)], difference=lambda _: Difference.AMBIGUOUS)
+    assert places(tracker) == {"1": 5, "2": 9}
+
+
 def test_a_voter_does_not_arrive_on_a_hand():
     tracker = watching([bead(5)])
     assert not show(tracker, [bead(5), bead(9)], on_a_hand=lambda _: True)
