@@ -136,7 +136,9 @@ class Tracker:
         # A voter seldom leaves, and is small enough for a fingertip of the table's colour to hide it.
         sure = piece.sure if piece else look.vacated(spot) and not (isinstance(spot, Bead) and look.crowded(spot))
         new_view = look.is_new(spot) and (bool(piece) or not look.crowded(spot))
-        seen = Observation(piece, sure, look.difference(spot), camera, new_view)
+        # A voter cannot have moved while its old spot is the same. Where it is now read may take in a neighbour.
+        difference = look.difference(track.anchor if isinstance(spot, Bead) else spot)
+        seen = Observation(piece, sure, difference, camera, new_view)
         # A fingertip, or a piece that is half hidden, is seldom read as a sure piece.
         plainly_read = piece and any(each.piece and each.sure for each in (seen, *track.dissent))
         # Where something covers the table, a piece can only be as it was.

@@ -57,6 +57,12 @@ def test_one_more_voter_where_little_has_changed_was_only_missed_before():
     assert places(tracker) == {"1": 5, "2": 9}
 
 
+def test_a_voter_has_not_slid_while_its_old_spot_is_the_same():
+    tracker = watching([bead(5)])
+    assert not show(tracker, [bead(5.14)], difference=lambda at: Difference.NONE if at.x == 5 else Difference.PLAIN)
+    assert show(tracker, [bead(5.14)])
+
+
 def test_a_voter_does_not_arrive_on_a_hand():
     tracker = watching([bead(5)])
     assert not show(tracker, [bead(5), bead(9)], on_a_hand=lambda _: True)
