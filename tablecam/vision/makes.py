@@ -25,7 +25,7 @@ _OWN_SHARE = 0.45
 
 
 def by_make(pieces: Sightings, logits: Floats) -> Sightings:
-    """With each one's colour drawn towards that of its cluster, which may rename it but never makes it surer.
+    """With each one's colour drawn towards that of its cluster, which may rename it but never makes it sure.
 
     `logits` (n, colours) are the networks' own.
     """
