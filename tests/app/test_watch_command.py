@@ -91,7 +91,7 @@ def test_the_manuals_examples_run(monkeypatch, capsys):
     monkeypatch.chdir(FILM.parents[2])
     manual = Path("docs/watching.md").read_text("utf-8")
     exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
-    assert re.fullmatch(r"0\.\d \d\d voters\n", capsys.readouterr().out)
+    assert re.fullmatch(r"0\.3 \d\d voters\n", capsys.readouterr().out)
     video, photo = (
         CliRunner().invoke(watch, shlex.split(words)) for words in re.findall(r"^tablecam watch (.*)", manual, re.M)
     )
