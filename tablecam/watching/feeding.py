@@ -14,7 +14,9 @@ from tablecam.watching.lookout import Lookout
 from tablecam.watching.sight import Sight, View
 from tablecam.watching.watcher import Watcher
 
-_READ_AHEAD = 4
+_READ_AHEAD_BYTES = 100e6
+"""Enough frames to keep the decoder at work while a move is being read."""
+_WAITING_SIGHTS = 4
 _INTERRUPTIBLE_S = 0.2
 
 
@@ -55,9 +57,10 @@ def of_video(path: str, watcher: Watcher) -> Iterator[Sight]:
     """Every frame's sight, as fast as the file decodes, which it does on another thread."""
     sight = None
     with closing(sources.frames(path)) as frames, ThreadPoolExecutor(1) as decoder:
-        coming = [decoder.submit(next, frames, None) for _ in range(_READ_AHEAD)]
+        coming = [decoder.submit(next, frames, None)]
         while frame := coming.pop(0).result():
-            coming.append(decoder.submit(next, frames, None))
+            while len(coming) * frame[0].pixels.nbytes < _READ_AHEAD_BYTES:
+                coming.append(decoder.submit(next, frames, None))
             yield (sight := watcher.see(*frame))
     if sight and not sight.reading:
         raise TablecamError(f"the video ended before the table could be read. {sight.message}")
@@ -65,7 +68,7 @@ def of_video(path: str, watcher: Watcher) -> Iterator[Sight]:
 
 def of_live(source: str, watcher: Watcher) -> Iterator[Sight]:
     """Sights for ever, through any break in the signal. A name that is no camera's is refused at once."""
-    sights: queue.Queue[Sight] = queue.Queue(_READ_AHEAD)
+    sights: queue.Queue[Sight] = queue.Queue(_WAITING_SIGHTS)
     lookout = Lookout(source if sources.is_url(source) else sources.camera_named(source), watcher, sights.put)
     lookout.start()
     try:

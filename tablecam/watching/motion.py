@@ -10,6 +10,7 @@ SETTLING_S = 0.35
 """What stays in one place for this long has stopped there."""
 _LEAST_CHANGE = 0.08
 _TREMBLE_PX, _SHAKE_PX = 0.25, 0.6
+_STRAY_PIXELS = 2
 
 
 class Motion:
@@ -26,10 +27,11 @@ class Motion:
         # Flicker and soft shadows are smooth. A stand trembles, which shows at sharp edges.
         sizes = magnitude(change - cv2.blur(change, (17, 17)))
         moving = sizes > (least := _LEAST_CHANGE + 3 * noise_level(sizes))
-        if moving.any():
-            edges = magnitude(cv2.morphologyEx(view.logs, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
-            moving = sizes > least + (_SHAKE_PX if shaken else _TREMBLE_PX) * edges
-        return cv2.boxFilter(moving.view(np.uint8), -1, (7, 7), normalize=False) > 2
+        if np.count_nonzero(moving) <= _STRAY_PIXELS:
+            return np.zeros_like(moving)
+        edges = magnitude(cv2.morphologyEx(view.logs, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)))
+        moving = sizes > least + (_SHAKE_PX if shaken else _TREMBLE_PX) * edges
+        return cv2.boxFilter(moving.view(np.uint8), -1, (7, 7), normalize=False) > _STRAY_PIXELS
 
     def see(self, view: TopView, moving: Mask, time_s: float) -> None:
         self.moved_s[moving] = time_s

@@ -113,6 +113,11 @@ def paint(picture: MatLike, camera: Camera, limbs: Sequence[Limb], lit_like: Arm
     return picture
 
 
+def shifted(picture: MatLike, by_px: Floats) -> MatLike:
+    size_px = picture.shape[1::-1]
+    return cv2.getRectSubPix(picture, size_px, ((np.array(size_px) - 1) / 2 - by_px).tolist())
+
+
 class Filming:
     """Frames, each with its time. `noise` is in grey levels, and exposure wanders by a share `wander`."""
 
@@ -130,8 +135,7 @@ class Filming:
         time_s, (height, width) = self.time_s, picture.shape[:2]
         self._frames += 1
         if self._tremble_px:
-            shift = np.c_[np.eye(2), self._rng.normal(0, self._tremble_px, 2)]
-            picture = cv2.warpAffine(picture, shift, (width, height), borderMode=cv2.BORDER_REPLICATE)
+            picture = shifted(picture, self._rng.normal(0, self._tremble_px, 2))
         if self._grain.shape[:2] != (height + 50, width):
             specks = self._rng.standard_normal((height + 50, width, 3), np.float32)
             self._grain = (128 + self._noise * specks).round().astype(np.uint8)

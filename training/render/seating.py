@@ -13,7 +13,7 @@ from cv2.typing import MatLike
 from tablecam.pieces import Point
 from tablecam_calibration.camera import Camera, Floats, at_height
 from tablecam_calibration.pale import Pale
-from training.render.filming import SKINS, Arm, Limb, paint
+from training.render.filming import SKINS, Arm, Limb, paint, shifted
 
 _CLEARANCE_IN = 1.2
 _FIDGET_PX = 2.5
@@ -75,8 +75,6 @@ class Seating:
 
     def over(self, picture: MatLike, time_s: float) -> MatLike:
         assert self._layers, "shift comes first"
-        sway = np.c_[np.eye(2), _FIDGET_PX * np.sin(time_s * np.array([1.7, 1.1]))]
-        people, through = (
-            cv2.warpAffine(layer, sway, picture.shape[1::-1], borderMode=cv2.BORDER_REPLICATE) for layer in self._layers
-        )
+        sway_px = _FIDGET_PX * np.sin(time_s * np.array([1.7, 1.1]))
+        people, through = (shifted(layer, sway_px) for layer in self._layers)
         return cv2.add(cv2.multiply(picture, through, scale=1 / 255), people)
