@@ -1,5 +1,6 @@
 """Shows the finder the straightened table, then shows each thing that it finds to a network of its kind."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -128,7 +129,7 @@ def look(picture: MatLike, camera: Camera, spots_in: Floats, palette: Palette = 
     )
 
 
-def clarity(seen: Look) -> float:
+def clarity(seen: Sequence[Sightings]) -> float:
     """The networks' mean logit for the pieces and their colours, which falls when those are out of shape or tinted."""
     presence = np.concatenate([kind.presence for kind in seen])
     colour = np.concatenate([np.diff(np.sort(kind.said[:, kind.output.COLOUR]))[:, -1] for kind in seen])

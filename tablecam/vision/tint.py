@@ -14,6 +14,7 @@ from tablecam.vision.light import CLIPPED, piece_levels
 from tablecam.vision.looking import Look, clarity, close_ups_at, look
 from tablecam.vision.palette import Palette
 from tablecam.vision.photo import Photo
+from tablecam.vision.sightings import Sightings
 from tablecam.vision.similarity import trust_in
 from tablecam.vision.views import HEIGHT_IN
 from tablecam_calibration.camera import Camera, Floats
@@ -55,10 +56,11 @@ def balanced(photo: Photo, camera: Camera, pieces_in: Floats) -> Photo:
     return Photo(np.asarray(cv2.LUT(photo.pixels, table[None]), np.uint8), photo.focal_px)
 
 
-def _merit(seen: Look) -> float:
-    """A wrong tint gives clear beads a colour, and hardly ever takes one away."""
-    clear = seen.beads.chances @ seen.beads.colours[:, list(Colour).index(Colour.CLEAR)]
-    return clarity(seen) + _CLARITY_OF_CLEAR_BEADS * float(clear / (seen.beads.chances.sum() + 1))
+def _merit(seen: Sequence[Sightings]) -> float:
+    """Of beads, and any other kinds. A wrong tint gives clear beads a colour, and hardly ever takes one away."""
+    beads = seen[0]
+    clear = beads.chances @ beads.colours[:, list(Colour).index(Colour.CLEAR)]
+    return clarity(seen) + _CLARITY_OF_CLEAR_BEADS * float(clear / (beads.chances.sum() + 1))
 
 
 def look_in_best_tint(photo: Photo, camera: Camera, spots_in: Floats, palette: Palette) -> Look:
@@ -66,8 +68,12 @@ def look_in_best_tint(photo: Photo, camera: Camera, spots_in: Floats, palette: P
     seen = look(photo.pixels, camera, spots_in, palette)
     if clarity(seen) > _PLAIN_CLARITY:
         return seen
-    untinted = balanced(photo, camera, camera.locate(seen.beads.middles_px[seen.beads.chances > 0.5], HEIGHT_IN))
-    return seen if untinted is photo else max(seen, look(untinted.pixels, camera, spots_in, palette), key=_merit)
+    beads_in = camera.locate(seen.beads.middles_px[seen.beads.chances > 0.5], HEIGHT_IN)
+    if (untinted := balanced(photo, camera, beads_in)) is photo:
+        return seen
+    # Close-ups of the beads alone are far quicker than a second look, and can tell that it would be in vain.
+    before, after = (_merit(close_ups_at(each.pixels, camera, beads_in)[:1]) for each in (photo, untinted))
+    return seen if after < before else max(seen, look(untinted.pixels, camera, spots_in, palette), key=_merit)
 
 
 def in_best_tint(photo: Photo, camera: Camera, known: Sequence[Bead]) -> Photo:
