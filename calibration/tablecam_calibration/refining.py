@@ -116,14 +116,14 @@ def improves_on(new: Calibration, old: Calibration, picture: MatLike) -> bool:
     whole edge.
     """
     fits_more, apart_in = new.support > old.support + _CLEARLY_MORE_SUPPORT, new.apart_in(old)
-    if new.in_doubt:
-        return old.in_doubt and fits_more
+    if not new.is_firm:
+        return not old.is_firm and fits_more
     # Adding good stretches to a wrong side can bring its misfit just within bounds.
     strained = _misfit_per_point(old) > max(2 * _misfit_per_point(new), _MOST_USUAL_MISFIT)
-    if old.in_doubt or (new.is_firm and (strained or not old.is_firm)):
+    if strained or not old.is_firm:
         return new.support > _support_in(picture, old) - _CLEARLY_MORE_SUPPORT
     if apart_in < SAME_OUTLINE_IN:
         return fits_more
-    if apart_in < _MOST_DRIFT_IN and not new.evidence.edge_missing:
+    if apart_in < _MOST_DRIFT_IN:
         return new.support > _support_in(picture, old) + _CLEARLY_MORE_SUPPORT
     return fits_more and not new.partly_traced

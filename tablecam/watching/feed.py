@@ -94,15 +94,15 @@ class Feed:
     def read(self) -> bool:
         """Look at whatever needs it in the monitor's present view, and say whether anything did."""
         tracker = self.model.tracker
+        if not (self.taught or self.monitor.owes_a_look or any(track.rival for track in tracker.disputed)):
+            self.monitor.learn_colours([track.piece for track in tracker.tracks if track.piece and not track.dissent])
+            self.taught = True
         undecided = [track.anchor.centre for track in tracker.disputed if track.undecided]
         if self.spare_looks and not tracker.disputed:
             self.spare_looks, undecided = self.spare_looks - 1, questions(tracker.pieces, tracker.open_doubts)
         undecided += [piece.centre for piece in tracker.expected if not self.monitor.is_crowded(piece)]
         if look := self.monitor.look(undecided, self.model.measured):
             self._take_in(look)
-        elif not (self.taught or tracker.disputed):
-            self.monitor.learn_colours(tracker.pieces)
-            self.taught = True
         return look is not None
 
     def confirm(self, hidden: frozenset[str]) -> bool:

@@ -4,12 +4,13 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 
 import cv2
 import numpy as np
 
 from tablecam.landscape import Bead, Either, Landscape, centres_in
-from tablecam.pieces import Point
+from tablecam.pieces import Colour, Point
 from tablecam.reading import Doubt
 from tablecam.vision.palette import NO_PALETTE
 from tablecam.vision.photo import Photo
@@ -243,8 +244,14 @@ class Monitor:
         return bool((self._looks[self._wanted] == 1).any())
 
     def learn_colours(self, pieces: Sequence[Either]) -> None:
-        """Take the sure beads that look as they did when they were read for examples of this set in this light."""
+        """Take the beads that look as they did when they were read for examples of this set in this light.
+
+        Dark glass can leave every bead of a colour in doubt, and each is read better beside the others. It errs towards
+        clear, so a clear bead must be sure.
+        """
         plain = self._grid.at(~grown(self._differs, 0.25) & ~self.visibility.blocked, centres_in(pieces))
-        beads = [p for p, ok in zip(pieces, plain, strict=True) if ok and isinstance(p, Bead) and p.sure]
-        examples = [bead for bead in beads if bead.id not in self.missed]
+        beads = [p for p in compress(pieces, plain) if isinstance(p, Bead) and p.id not in self.missed]
+        examples = sorted(
+            (bead for bead in beads if bead.sure or bead.colour is not Colour.CLEAR), key=lambda b: not b.sure
+        )
         self.palette = learn_palette(self.picture, self.calibration, examples, self.palette)

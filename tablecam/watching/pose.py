@@ -13,7 +13,8 @@ from tablecam_calibration.drift import Marks, reposed
 from tablecam_calibration.refining import refined
 from tablecam_calibration.solve import Calibration
 
-_DRIFT_IN, _EDGE_DRIFT_IN = 0.02, 0.06
+_DRIFT_IN, _EDGE_DRIFT_IN = 0.035, 0.06
+"""A stand trembles by less, and following that would only add the error of the marks to it."""
 _LEAST_SPREAD = 0.06
 """Marks on less than this share of the table may all be on one thing, such as a ruler, which can slide."""
 _FIRM_MARKS = 0.7
@@ -82,17 +83,16 @@ class Pose:
         stood = self.calibration
         for _ in range(4):
             were, are = (at_height(self._grid.places_in(each), HEIGHT_IN) for each in marks.find(_grey(view)))
-            if not len(were):
-                break
             # Only what the marks do together is the camera's doing.
-            drift_in = np.linalg.norm(were @ np.linalg.lstsq(were, are - were)[0], axis=1).mean()
-            if drift_in < _DRIFT_IN:
+            if len(were) and np.linalg.norm(were @ np.linalg.lstsq(were, are - were)[0], axis=1).mean() < _DRIFT_IN:
                 self.worn = len(were) < len(marks) / 2
                 return view
             if self.calibration is stood and len(were) < _FIRM_MARKS * len(marks) and self._edge_is_still(photo):
-                # Glints and shadows move together when the light changes.
+                # Glints and shadows move together when the light changes, or change past all knowing.
                 self.worn = True
                 return view
+            if not len(were):
+                break
             self._stand(reposed(self.calibration, were, self.calibration.camera.project(are)))
             view = self.view(photo)
         self._stand(stood)

@@ -20,6 +20,8 @@ MOST_SUPPORT, _FIRM_SUPPORT = 4, 1.5
 _FIRM_SHARE = 0.75
 _MOST_VIEWS = 4
 """A place weighs no more than this many views, so that it cannot lag far behind a piece that creeps."""
+_SURE_WEIGHT, _WEIGHTS = 3, {Difference.NONE: 0, Difference.AMBIGUOUS: 1, Difference.PLAIN: 3}
+"""As evidence of a change, where a doubtful look weighs 1."""
 _SHARES = {Difference.NONE: 0.25, Difference.AMBIGUOUS: 0.5, Difference.PLAIN: 1}
 """How far another look from the same place draws a piece towards where it was read."""
 
@@ -125,42 +127,49 @@ class Track:
         self.interrupted |= len(kept) < len(self.dissent)
         self.dissent = kept
 
+    def _burden(self, seen: Observation) -> float:
+        """What the looks and the pixels must weigh, to put what was `seen` in place of `piece`."""
+        if not (self.piece and seen.piece):
+            # Grain, or a fold of cloth, can pass for a doubtful piece in some looks, but seldom in all.
+            return 2 * _SURE_WEIGHT
+        if self.piece.sure and seen.difference is Difference.NONE:
+            return 2 * _SURE_WEIGHT if seen.name == self.piece.description else math.inf
+        # A piece is more often handled than replaced, and any may look different from another side.
+        return _SURE_WEIGHT + 1 + self.piece.sure + seen.new_view - same_owner(self.piece, seen.piece)
+
     @property
     def rival(self) -> Observation | None:
-        """What is there in place of `piece`, once two looks show it well enough."""
+        """What is there in place of `piece`, once two looks or more show it well enough."""
         against = [seen for seen in self.dissent if not self.agrees(seen)]
         name, votes = Counter(seen.name for seen in against).most_common(1)[0] if against else (None, 0)
         if votes < 2:
             return None
-        first, last = [seen for seen in against if seen.name == name][-2:]
+        *_, first, last = alike = [seen for seen in against if seen.name == name]
         sure, plain = first.sure and last.sure, last.difference is Difference.PLAIN
         if not (first.piece and last.piece):
             return last if sure else None
-        has_moved, unanimous = self.piece is not None and name == self.piece.description, votes == _MOST_LOOKS
-        if self.piece is None:
-            # Grain, or a fold of cloth, can pass for a doubtful piece in some looks, but seldom in all.
-            believed = sure or (plain and (first.sure or last.sure or len(against) == _MOST_LOOKS))
-        elif self.piece.sure:
-            # A small pyramid can be toppled, spun or swapped for a larger one with little change to its pixels.
-            handled = isinstance(last.piece, Pyramid) and same_owner(self.piece, last.piece)
-            handled &= unanimous and not last.new_view
-            believed = plain or (sure and has_moved) or ((sure or handled) and last.difference is Difference.AMBIGUOUS)
-        elif not has_moved and self.names[name] > votes and not (sure and plain):
+        has_moved = self.piece is not None and name == self.piece.description
+        if self.piece and self.is_doubted and not has_moved and self.names[name] > votes and not (sure and plain):
             # It has been read both ways before, so this is no news.
             outvotes = self.names[name] > self.names[self.piece.description] + 1
             return replace(last, difference=Difference.NONE) if sure or plain or outvotes else None
-        else:
-            believed = plain or first.sure or last.sure or (has_moved and unanimous)
-        if not believed:
+        if sum(_SURE_WEIGHT if seen.sure else 1 for seen in alike) + _WEIGHTS[last.difference] < self._burden(last):
             return None
         piece = _of_both(first.piece, last.piece).but(sure=sure and len(against) == votes)
-        difference = max(last.difference, Difference.AMBIGUOUS) if has_moved else last.difference
+        difference = (
+            max(last.difference, Difference.AMBIGUOUS) if has_moved and not self.is_doubted else last.difference
+        )
         return replace(last, piece=piece, difference=difference)
 
     def is_changed_by(self, rival: Observation) -> bool:
-        """Rather than only misread before. That takes a plain difference, of a piece in doubt or of one more voter."""
-        unlikely = self.is_doubted or (self.piece is None and isinstance(rival.piece, Bead))
-        return rival.piece is None or rival.difference > (Difference.AMBIGUOUS if unlikely else Difference.NONE)
+        """Rather than only misread before. That takes a plain difference, of a piece in doubt or of one more voter.
+
+        But a small pyramid can be toppled, spun or swapped for a larger one with little change to its pixels.
+        """
+        was, now = self.piece, rival.piece
+        handled = isinstance(was, Pyramid) and now is not None and same_owner(was, now) and not rival.new_view
+        unlikely = (self.is_doubted and not handled) or (was is None and isinstance(now, Bead))
+        return now is None or rival.difference > (Difference.AMBIGUOUS if unlikely else Difference.NONE)
 
     @property
     def is_doubted(self) -> bool:
