@@ -20,6 +20,7 @@ from tablecam.watching.hands import Hands
 from tablecam.watching.motion import SETTLING_S, Motion
 from tablecam.watching.patches import read_patches
 from tablecam.watching.pose import Keyframe, Pose
+from tablecam.watching.registration import match, relocated
 from tablecam.watching.sight import View, fault_in
 from tablecam.watching.straightening import Grid, Mask
 from tablecam.watching.top_view import TopView, grown
@@ -57,7 +58,7 @@ class Monitor:
         self.missed: set[str] = set()
         """The ids of pieces that were not there when their spots were last read, though neither was bare table."""
         self.moved_s, self._checked_s, self._swept_s, self._blurred_s = -math.inf, -math.inf, -math.inf, math.inf
-        self._knocked_from = calibration
+        self._knocked_from, self._knocked = calibration, False
         self._frames = deque([photo], _FRAMES_AVERAGED)
         self._differs, self._read = np.ones(grid.shape, bool), np.zeros(grid.shape, bool)
         self._top = grid.inside_in > -0.25
@@ -138,7 +139,7 @@ class Monitor:
         if self.calibration is not stood:
             self.moved_s = time_s
             if self.calibration.apart_in(self._knocked_from) > KNOCK_IN:
-                self._knocked_from = self.calibration
+                self._knocked_from, self._knocked = self.calibration, True
                 self._look_afresh()
         blurred = self._keyframe.is_sharper_than(followed or view)
         self._blurred_s = min(self._blurred_s, time_s) if blurred else math.inf
@@ -159,7 +160,7 @@ class Monitor:
 
     def recalibrate(self, calibration: Calibration) -> None:
         """Take a slightly better calibration of the same view."""
-        self.pose, self._knocked_from = Pose(calibration, self._grid), calibration
+        self.pose, self._knocked_from, self._knocked = Pose(calibration, self._grid), calibration, False
         self.view = self.pose.view(self._frames[-1])
         self._keyframe = Keyframe(self.view, self.visibility.covered)
         self.motion.rebase(self.view)
@@ -199,8 +200,14 @@ class Monitor:
             return None
         self._look_number += 1
         where = grown(self._wanted, _REACH_IN) & self.view.in_view
-        seen = read_patches(self.picture, self.calibration, grid, where, known, self.palette, self._look_number)
-        return self.look_of(*seen, where)
+        stood = self.calibration
+        pieces, doubts = read_patches(self.picture, stood, grid, where, known, self.palette, self._look_number)
+        # Many of the marks are glints, which a knock or a new light moves. The pieces themselves stay where they were.
+        if self._knocked and (found := match(stood, centres_in(pieces), centres_in(known.pieces))):
+            self.recalibrate(found.aligned())
+            move = partial(relocated, seen_by=stood.camera, camera=self.calibration.camera)
+            return self.look_of([*map(move, pieces)], [*map(move, doubts)], where)
+        return self.look_of(pieces, doubts, where)
 
     def look_of(self, pieces: Sequence[Either], doubts: Sequence[Doubt], where: Mask | None = None) -> Look:
         """What was read in part of the present view, or in all of it."""

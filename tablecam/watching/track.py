@@ -8,7 +8,7 @@ import numpy as np
 
 from tablecam.landscape import Bead, Either, Pyramid, error_between, turn_between
 from tablecam.watching.background import Difference
-from tablecam.watching.matching import same_owner
+from tablecam.watching.matching import same_name, same_owner
 
 MOVED_IN = 0.1
 TURNED_DEG = 7
@@ -39,6 +39,10 @@ class Observation:
     @property
     def name(self) -> str | None:
         return self.piece.description if self.piece else None
+
+    @property
+    def weight(self) -> int:
+        return _SURE_WEIGHT if self.piece and self.sure else 1
 
 
 def _blended(old: Either, new: Either, share: float) -> Either:
@@ -71,7 +75,7 @@ class Track:
     support: float = MOST_SUPPORT
     """Votes for there being a piece at all, less those against, from the first looks of each view."""
     names: Counter[str | None] = field(default_factory=Counter)
-    """How often it has been read as each kind of piece since it last changed, or missed while it was in doubt."""
+    """The weight of the looks that have read it as each kind of piece since it last changed, or missed it in doubt."""
     sure_looks: int = 0
     """How many in a row were sure of `piece`."""
     dissent: list[Observation] = field(default_factory=list)
@@ -93,7 +97,8 @@ class Track:
     def observe(self, seen: Observation) -> None:
         agrees, self.interrupted = self.agrees(seen), False
         self.sure_looks = self.sure_looks + 1 if agrees and seen.sure else 0
-        self.names[seen.name] += bool(seen.piece or (self.is_doubted and seen.difference is Difference.NONE))
+        if seen.piece or (self.is_doubted and seen.difference is Difference.NONE):
+            self.names[seen.name] += seen.weight
         if seen.new_view and seen.piece:
             self.support = min(self.support + (1 if seen.sure else 0.5), MOST_SUPPORT)
         elif seen.new_view and seen.difference is not Difference.PLAIN and len(self.dissent) < 2:
@@ -115,7 +120,7 @@ class Track:
     def accept(self, piece: Either, changed: bool) -> None:
         """End a dispute in favour of another piece, which has `changed` or was only misread."""
         if changed and self.piece:
-            self.names = Counter(seen.name for seen in self.dissent if seen.piece and not self.agrees(seen))
+            self.names = self._against
         self.piece, self.dissent, self.views = piece, [], 1
         self.piece = self.anchor = piece.but(sure=piece.sure and self.is_firm)
 
@@ -126,6 +131,12 @@ class Track:
         kept = [seen for seen in self.dissent if seen.camera != camera]
         self.interrupted |= len(kept) < len(self.dissent)
         self.dissent = kept
+
+    @property
+    def _against(self) -> Counter[str | None]:
+        """The weight of the dissent that found each kind of piece."""
+        against = [seen for seen in self.dissent if seen.piece and not self.agrees(seen)]
+        return Counter(seen.name for seen in against for _ in range(seen.weight))
 
     def _burden(self, seen: Observation) -> float:
         """What the looks and the pixels must weigh, to put what was `seen` in place of `piece`."""
@@ -144,16 +155,24 @@ class Track:
         name, votes = Counter(seen.name for seen in against).most_common(1)[0] if against else (None, 0)
         if votes < 2:
             return None
-        *_, first, last = alike = [seen for seen in against if seen.name == name]
+        *_, first, last = [seen for seen in against if seen.name == name]
         sure, plain = first.sure and last.sure, last.difference is Difference.PLAIN
         if not (first.piece and last.piece):
             return last if sure else None
         has_moved = self.piece is not None and name == self.piece.description
-        if self.piece and self.is_doubted and not has_moved and self.names[name] > votes and not (sure and plain):
+        weights = self._against
+        if (
+            self.piece
+            and self.is_doubted
+            and not has_moved
+            and self.names[name] > weights[name]
+            and not (sure and plain)
+        ):
             # It has been read both ways before, so this is no news.
             outvotes = self.names[name] > self.names[self.piece.description] + 1
             return replace(last, difference=Difference.NONE) if sure or plain or outvotes else None
-        if sum(_SURE_WEIGHT if seen.sure else 1 for seen in alike) + _WEIGHTS[last.difference] < self._burden(last):
+        # Looks that differ on what is there now still agree that it is something else.
+        if weights.total() + _WEIGHTS[last.difference] < self._burden(last):
             return None
         piece = _of_both(first.piece, last.piece).but(sure=sure and len(against) == votes)
         difference = (
@@ -164,10 +183,11 @@ class Track:
     def is_changed_by(self, rival: Observation) -> bool:
         """Rather than only misread before. That takes a plain difference, of a piece in doubt or of one more voter.
 
-        But a small pyramid can be toppled, spun or swapped for a larger one with little change to its pixels.
+        But a small pyramid can be toppled, or swapped for a larger one, with little change to its pixels.
         """
         was, now = self.piece, rival.piece
-        handled = isinstance(was, Pyramid) and now is not None and same_owner(was, now) and not rival.new_view
+        reshaped = was and now and same_owner(was, now) and not same_name(was, now)
+        handled = reshaped and not rival.new_view
         unlikely = (self.is_doubted and not handled) or (was is None and isinstance(now, Bead))
         return now is None or rival.difference > (Difference.AMBIGUOUS if unlikely else Difference.NONE)
 
