@@ -12,7 +12,7 @@ from tablecam.landscape import Either, Landscape
 from tablecam.pieces import Colour
 from tablecam.vision.light import burnt_out
 from tablecam.vision.makes import by_make
-from tablecam.vision.networks import TAUGHT_CLEAR_SHARE, BeadOutput
+from tablecam.vision.networks import TAUGHT_CLEAR_SHARE, BeadOutput, PyramidOutput
 from tablecam.vision.palette import Palette
 from tablecam.vision.sightings import Sightings
 from tablecam.vision.similarity import FEWEST_REFERENCES, log_distances, trust_in
@@ -65,10 +65,14 @@ def _odds_beside(others: Floats) -> Floats:
     return (others + _LONE_COLOUR_ODDS) / (others + 1)
 
 
+def _odds_among(pieces: Sightings, counts: Floats) -> Floats:
+    """The same for each piece and colour (n, colours), given `counts` that include the piece itself."""
+    return _odds_beside(np.maximum(counts[: pieces.colours.shape[1]] - _plainly(pieces), 0))
+
+
 def _with_lone_colours_doubted(pieces: Sightings, counts: Floats) -> Sightings:
     """A thing of a colour that no other piece has is less likely to be a piece."""
-    others = np.maximum(counts[: pieces.colours.shape[1]] - _plainly(pieces), 0)
-    odds = (pieces.colours * _odds_beside(others)).sum(1)
+    odds = (pieces.colours * _odds_among(pieces, counts)).sum(1)
     return pieces.plus(pieces.output.PRESENT, trust_in(counts.sum()) * np.log(odds))
 
 
@@ -88,6 +92,8 @@ def judge_colours(
     swayable = np.r_[trust_in(convictions.sum()) * np.log(_odds_beside(convictions)), 0]
     beads = beads.plus(BeadOutput.COLOUR, _by_looks(beads, palette) + swayable)
     counts = _counted(beads, known.beads if known else ()) + np.r_[convictions, 0]
+    dyed = counts[:_CLEAR]
+    pyramids = pyramids.plus(PyramidOutput.COLOUR, trust_in(dyed.sum()) * np.log(_odds_among(pyramids, counts)))
     # In a game that is being followed, every colour arrives as one lone pyramid.
     if not known and not palette.examples:
         pyramids = _with_lone_colours_doubted(pyramids, counts)

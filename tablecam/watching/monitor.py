@@ -253,8 +253,8 @@ class Monitor:
     def learn_colours(self, pieces: Sequence[Either]) -> None:
         """Take the beads that look as they did when they were read for examples of this set in this light.
 
-        Dark glass can leave every bead of a colour in doubt, and each is read better beside the others. It errs towards
-        clear, so a clear bead must be sure.
+        Dark glass can leave every bead of a colour in doubt, and each is read better beside the others. The networks
+        err towards clear, so a clear bead must be sure.
         """
         plain = self._grid.at(~grown(self._differs, 0.25) & ~self.visibility.blocked, centres_in(pieces))
         beads = [p for p in compress(pieces, plain) if isinstance(p, Bead) and p.id not in self.missed]

@@ -96,6 +96,7 @@ def test_an_outline_that_lacks_a_side_gives_way_to_one_that_shows_parts_of_all_f
     assert three.apart_in(all_four) > 0.5
     assert improves_on(all_four, three, picture)
     assert not improves_on(three, all_four, picture)
+    assert not improves_on(three, replace(view.first, misfit=1e3), picture)
 
 
 def test_pooling_survives_a_change_of_axes(view):

@@ -65,3 +65,13 @@ def test_a_thing_of_a_colour_that_nothing_else_has_is_less_likely_a_piece():
     beads = Sightings(BeadOutput, np.array(rows), np.zeros((len(rows), 1, 2)))
     *_, red, yellow = judge_colours(beads, NO_PYRAMIDS, NO_PALETTE)[0].chances
     assert red > 0.5 > yellow
+
+
+@pytest.mark.parametrize(("green", "read"), [(9.5, Colour.YELLOW), (14, Colour.GREEN)])
+def test_a_pyramid_between_two_colours_has_one_that_is_on_the_table(green, read):
+    said = np.zeros((1, PyramidOutput.WIDTH))
+    said[:, PyramidOutput.PRESENT] = 9
+    said[:, PyramidOutput.COLOUR] = [{"yellow": 9, "green": green}.get(colour, 0) for colour in list(Colour)[:4]]
+    beads = Sightings(BeadOutput, np.array([bead(yellow=9)] * 10), np.zeros((10, 1, 2)))
+    _, judged = judge_colours(beads, Sightings(PyramidOutput, said, np.zeros((1, 2, 2))), NO_PALETTE)
+    assert list(Colour)[judged.colours.argmax()] is read

@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 from pydantic import ValidationError
@@ -6,6 +8,7 @@ from tablecam.landscape import Change
 from tablecam.pieces import Colour
 from tablecam.watching.learned import Learned
 from tablecam.watching.matching import partners, same_name
+from tablecam.watching.tracker import Tracker
 from tablecam.watching.watcher import Watcher
 from tests.films.visits import TABLE, Shoot, news, photo, stills
 from tests.tables import bead
@@ -75,3 +78,12 @@ def test_corners_set_by_hand_follow_a_knock_and_are_used_on_resuming():
     assert np.abs(np.subtract(stored.corners, inner)).max() > 3
     resumed = Watcher(known=record, learned=stored).see_photo(photo("knock")).reading
     assert len(partners(record.pieces, resumed.pieces, 0.08)) == len(record.pieces)
+
+
+def test_the_pour_teaches_the_set_while_some_spot_is_in_dispute_and_doubtful_colours_count(monkeypatch):
+    monkeypatch.setattr("tablecam.vision.listing.SURE_CHANCE", 2)
+    monkeypatch.setattr(Tracker, "disputed", property(lambda tracker: tracker.tracks))
+    shoot = Shoot("pour")
+    shoot.hold(1)
+    taught = Counter(example.colour for example in shoot.watcher._latest.feed.monitor.palette.examples)
+    assert taught == Counter(bead.colour for bead in shoot.still.landscape.beads if bead.colour is not Colour.CLEAR)

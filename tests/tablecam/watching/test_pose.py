@@ -9,8 +9,8 @@ from tablecam.vision.scanning import scan
 from tablecam.watching.sight import View
 from tablecam.watching.watcher import Watcher
 from tablecam_calibration.camera import Camera, at_height
-from tablecam_calibration.drift import reposed
-from tests.films.visits import TABLE, photo
+from tablecam_calibration.drift import Marks, reposed
+from tests.films.visits import TABLE, Shoot, by_id, differing, news, photo
 
 CAMERA = Camera.looking_at((15, 14, 0), (17, -8, 42), (960, 720), 950)
 
@@ -44,6 +44,25 @@ def test_marks_that_slide_on_the_table_are_no_knock():
 def test_glints_that_shift_with_the_light_are_no_knock():
     places = np.random.default_rng(0).uniform(2, 27, (30, 2))
     assert corners_moved_px(drawn(glints_in=places), drawn(glints_in=places[:17] + 0.1)) == pytest.approx(0, abs=0.2)
+
+
+def test_glints_that_all_go_with_the_light_do_not_lose_the_table():
+    before, watcher = drawn(glints_in=np.random.default_rng(0).uniform(2, 27, (30, 2))), Watcher(TABLE)
+    views = [watcher.see(before if number < 6 else drawn(), number / 10).view for number in range(14)]
+    assert View.MOVED not in views
+
+
+def test_after_a_knock_the_pieces_put_right_what_the_marks_put_wrong(monkeypatch):
+    shoot, find = Shoot("spin"), Marks.find
+    # As glints do, every mark lands a quarter of an inch from its place.
+    monkeypatch.setattr(Marks, "find", lambda marks, picture: misled(marks, *find(marks, picture)))
+    keyframe_marks, before = shoot.watcher._latest.feed.monitor._keyframe.marks, by_id(shoot.sight.reading)
+
+    def misled(marks, were, are):
+        return were, are + 2 * (marks is keyframe_marks)
+
+    assert not news(shoot.cut_to("knock"))
+    assert not differing(before, by_id(shoot.sight.reading))
 
 
 def test_an_outline_that_the_marks_put_wrong_after_a_knock_is_mended_by_the_edge():

@@ -201,3 +201,38 @@ def test_three_doubtful_looks_from_the_same_place_show_a_pyramid_changed(differe
     for _ in range(3):
         tracker.update(larger, "")
     assert tracker.confirm(frozenset()) is is_news
+
+
+def looks(tracker, pieces, **look):
+    """One look for each of `pieces`. Says whether they were news."""
+    for piece in pieces:
+        tracker.update(replace(PLAIN, pieces=[piece], **look), "")
+    return tracker.confirm(frozenset())
+
+
+def test_a_piece_has_arrived_though_the_looks_differ_on_what_it_is():
+    tracker, standing = watching([]), position(posture="standing", sure=False)
+    assert looks(tracker, [standing, standing, position(heading=0)])
+    assert [(piece.description, piece.sure) for piece in tracker.pieces] == [("small red stance", False)]
+
+
+def test_a_doubtful_pyramid_is_seen_to_be_toppled_as_readily_as_a_sure_one():
+    tracker = watching([standing := position(posture="standing", sure=False)])
+    show(tracker, [standing])
+    assert looks(tracker, [position(heading=0, sure=False)] * 3, difference=lambda _: Difference.AMBIGUOUS)
+    assert tracker.pieces[0].lying
+
+
+def test_two_doubtful_looks_from_another_side_do_not_sway_a_sure_voter():
+    tracker, red = watching([bead(5)]), bead(5).but(colour="red", sure=False)
+    assert not looks(tracker, [red, red], is_new=lambda _: True)
+    assert looks(tracker, [red], is_new=lambda _: True)
+
+
+@pytest.mark.parametrize(("voters", "doubts"), [(39, 1), (40, 0)])
+def test_looks_cannot_clear_a_doubt_while_a_voter_is_wanting(voters, doubts):
+    pour = [bead(1 + n % 8, 10 + n // 8) for n in range(voters)]
+    show(tracker := Tracker(), pour, doubts=[Doubt(x=5, y=5)], is_new=lambda _: True)
+    for _ in range(3):
+        show(tracker, pour, **UNCHANGED)
+    assert len(tracker.open_doubts) == doubts
