@@ -46,10 +46,11 @@ def test_glints_that_shift_with_the_light_are_no_knock():
     assert corners_moved_px(drawn(glints_in=places), drawn(glints_in=places[:17] + 0.1)) == pytest.approx(0, abs=0.2)
 
 
-def test_glints_that_all_go_with_the_light_do_not_lose_the_table():
-    before, watcher = drawn(glints_in=np.random.default_rng(0).uniform(2, 27, (30, 2))), Watcher(TABLE)
-    views = [watcher.see(before if number < 6 else drawn(), number / 10).view for number in range(14)]
-    assert View.MOVED not in views
+def test_marks_that_are_all_lost_with_the_light_do_not_lose_the_table(monkeypatch):
+    picture, watcher = drawn(glints_in=np.random.default_rng(0).uniform(2, 27, (30, 2))), Watcher(TABLE)
+    assert [watcher.see(picture, number / 10) for number in range(6)][-1].view is View.CLEAR
+    monkeypatch.setattr(Marks, "find", lambda *_: (np.empty((0, 2)),) * 2)
+    assert {watcher.see(picture, number / 10).view for number in range(6, 20)} == {View.CLEAR}
 
 
 def test_after_a_knock_the_pieces_put_right_what_the_marks_put_wrong(monkeypatch):
