@@ -29,12 +29,8 @@ def likeliest_pour(chances: Floats, in_question: np.ndarray) -> np.ndarray:
     return beads
 
 
-def shortfall(beads: int) -> int:
-    """How many more would make a pour, if so many are somewhat short of one."""
-    return next((int(gap) for gap in _POURS - beads if 0 <= gap < VOTERS_EACH / 2), 0)
-
-
 def likeliest_missed(chances: Floats, beads: np.ndarray) -> np.ndarray:
     """If the `beads` (n) fall somewhat short of a pour, which other sightings are worth asking about."""
-    likeliest = np.argsort(np.where(beads, np.inf, -chances))[: shortfall(beads.sum())]
+    short = next((gap for gap in _POURS - beads.sum() if 0 <= gap < VOTERS_EACH / 2), 0)
+    likeliest = np.argsort(np.where(beads, np.inf, -chances))[:short]
     return np.isin(np.arange(len(beads)), likeliest) & ~beads & (chances > _LEAST_CHANCE)

@@ -8,7 +8,6 @@ from typing import Any
 
 from tablecam.landscape import Bead, Change, Either, Pyramid
 from tablecam.reading import Doubt
-from tablecam.vision.pour import shortfall
 from tablecam.watching.background import Difference
 from tablecam.watching.matching import near, partners, same_name, same_owner
 from tablecam.watching.track import MOST_SUPPORT, Observation, Track
@@ -117,11 +116,7 @@ class Tracker:
         return shown
 
     def _weigh_doubts(self, look: Look) -> None:
-        """A look can miss a thing, so looks vote on a doubt for as long as its spot is unchanged.
-
-        While a voter is wanting, they cannot clear it.
-        """
-        wanting = shortfall(sum(isinstance(piece, Bead) for piece in self.pieces))
+        """A look can miss a thing, so looks vote on a doubt for as long as its spot is unchanged."""
         raised = dict.fromkeys(filter(look.shows, look.doubts), 1)
         kept = {}
         for doubt, votes in self.doubts.items():
@@ -129,8 +124,8 @@ class Tracker:
                 raised[again[0]] = min(votes + 1, _MOST_VOTES)
             elif not look.shows(doubt) or near(doubt, look.pieces):
                 kept[doubt] = votes
-            elif (votes > 1 or wanting) and look.difference(doubt) is Difference.NONE:
-                kept[doubt] = max(votes - 1, 1)
+            elif votes > 1 and look.difference(doubt) is Difference.NONE:
+                kept[doubt] = votes - 1
         self.doubts = kept | raised
 
     def _is_doubted(self, piece: Either) -> bool:

@@ -12,7 +12,7 @@ def colours(reading):
     return Counter(bead.colour for bead in reading.beads)
 
 
-@pytest.mark.parametrize("gains", [(1.15, 0.9, 0.5), (0.55, 0.9, 1.25)], ids=["warm", "cold"])
+@pytest.mark.parametrize("gains", [(0.5, 1.1, 0.5), (0.45, 0.7, 1.4)], ids=["green", "blue"])
 def test_a_strong_tint_leaves_the_beads_their_colours(sample, gains):
     tinted = Photo(np.clip(sample.photo.pixels * np.float32(gains), 0, 255).astype(np.uint8))
     assert colours(survey_table(tinted, sample.calibration).reading) == colours(sample.reading)

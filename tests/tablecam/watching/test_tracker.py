@@ -227,12 +227,3 @@ def test_two_doubtful_looks_from_another_side_do_not_sway_a_sure_voter():
     tracker, red = watching([bead(5)]), bead(5).but(colour="red", sure=False)
     assert not looks(tracker, [red, red], is_new=lambda _: True)
     assert looks(tracker, [red], is_new=lambda _: True)
-
-
-@pytest.mark.parametrize(("voters", "doubts"), [(39, 1), (40, 0)])
-def test_looks_cannot_clear_a_doubt_while_a_voter_is_wanting(voters, doubts):
-    pour = [bead(1 + n % 8, 10 + n // 8) for n in range(voters)]
-    show(tracker := Tracker(), pour, doubts=[Doubt(x=5, y=5)], is_new=lambda _: True)
-    for _ in range(3):
-        show(tracker, pour, **UNCHANGED)
-    assert len(tracker.open_doubts) == doubts
