@@ -1,8 +1,11 @@
 """Twenty voters are poured for each player, and a sway swaps one for another, so their number is nearly known."""
 
+from itertools import compress
+
 import numpy as np
 
-from tablecam.pieces import POLITICIANS, VOTERS_EACH
+from tablecam.landscape import Landscape, centres_in
+from tablecam.pieces import POLITICIANS, VOTERS_EACH, Point
 from tablecam_calibration.camera import Floats
 
 _POURS = VOTERS_EACH * np.arange(2, len(POLITICIANS) + 1)
@@ -12,6 +15,7 @@ _LOG_ODDS_OF_ANY = -3.5
 _LOG_ODDS_PAST_ALL = -2
 """For each bead past the most that a game has."""
 _LEAST_CHANCE = 0.01
+_CLUMP_DIAMETERS = 1.3
 
 
 def _log_odds(counts: np.ndarray) -> Floats:
@@ -29,8 +33,19 @@ def likeliest_pour(chances: Floats, in_question: np.ndarray) -> np.ndarray:
     return beads
 
 
+def _shortfall(beads: int) -> int:
+    """How many more would make a pour, if so many are somewhat short of one."""
+    return next((int(gap) for gap in _POURS - beads if 0 <= gap < VOTERS_EACH / 2), 0)
+
+
+def hiding_places(landscape: Landscape) -> list[Point]:
+    """Where to look again if the voters fall short of a pour: most that the finder passes over touch another."""
+    centres = centres_in(landscape.beads)
+    near = np.linalg.norm(centres[:, None] - centres, axis=-1) < _CLUMP_DIAMETERS * landscape.bead_diameter
+    return [bead.centre for bead in compress(landscape.beads, near.sum(1) > 1) if _shortfall(len(centres))]
+
+
 def likeliest_missed(chances: Floats, beads: np.ndarray) -> np.ndarray:
     """If the `beads` (n) fall somewhat short of a pour, which other sightings are worth asking about."""
-    short = next((gap for gap in _POURS - beads.sum() if 0 <= gap < VOTERS_EACH / 2), 0)
-    likeliest = np.argsort(np.where(beads, np.inf, -chances))[:short]
+    likeliest = np.argsort(np.where(beads, np.inf, -chances))[: _shortfall(beads.sum())]
     return np.isin(np.arange(len(beads)), likeliest) & ~beads & (chances > _LEAST_CHANCE)

@@ -7,6 +7,7 @@ from tablecam.landscape import Either
 from tablecam.pieces import Point
 from tablecam.reading import questions
 from tablecam.vision.photo import Photo
+from tablecam.vision.pour import hiding_places
 from tablecam.vision.scanning import Scan
 from tablecam.watching.background import Background
 from tablecam.watching.facts import Facts
@@ -99,7 +100,8 @@ class Feed:
             self.taught = True
         undecided = [track.anchor.centre for track in tracker.disputed if track.undecided]
         if self.spare_looks and not tracker.disputed:
-            self.spare_looks, undecided = self.spare_looks - 1, questions(tracker.pieces, tracker.open_doubts)
+            undecided = [*questions(tracker.pieces, tracker.open_doubts), *hiding_places(self.model.measured)]
+            self.spare_looks -= 1
         undecided += [piece.centre for piece in tracker.expected if not self.monitor.is_crowded(piece)]
         if look := self.monitor.look(undecided, self.model.measured):
             self._take_in(look)

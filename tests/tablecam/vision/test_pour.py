@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 
-from tablecam.vision.pour import likeliest_missed, likeliest_pour
+from tablecam.landscape import Landscape, Table
+from tablecam.vision.pour import hiding_places, likeliest_missed, likeliest_pour
+from tests.tables import bead
 
 
 def counted(sure, *doubtful):
@@ -36,3 +38,10 @@ def test_the_number_never_overrules_what_nobody_would_be_asked_about():
 def test_a_short_pour_asks_about_the_next_likeliest(found, asked):
     chances = np.r_[0.02, 0.05, 0.001, np.ones(found)]
     assert np.flatnonzero(likeliest_missed(chances, chances > 0.5)).tolist() == asked
+
+
+@pytest.mark.parametrize(("found", "places"), [(39, [(20, 20), (20.7, 20)]), (40, [])])
+def test_a_short_pour_is_looked_for_among_beads_that_touch(found, places):
+    spots = [(20, 20), (20.7, 20), *((2 + 2 * (n % 8), 2 + 2 * (n // 8)) for n in range(found - 2))]
+    beads = [bead(str(number), x, y, "clear") for number, (x, y) in enumerate(spots)]
+    assert hiding_places(Landscape(table=Table(width=30, depth=30), beads=beads, pyramids=())) == places
