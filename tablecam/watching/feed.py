@@ -95,7 +95,7 @@ class Feed:
     def read(self) -> bool:
         """Look at whatever needs it in the monitor's present view, and say whether anything did."""
         tracker = self.model.tracker
-        if not (self.taught or self.monitor.owes_a_look or any(track.rival for track in tracker.disputed)):
+        if not (self.taught or self.monitor.agenda.owes_a_look or any(track.rival for track in tracker.disputed)):
             self.monitor.learn_colours([track.piece for track in tracker.tracks if track.piece and not track.dissent])
             self.taught = True
         undecided = [track.anchor.centre for track in tracker.disputed if track.undecided]

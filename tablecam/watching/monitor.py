@@ -15,6 +15,7 @@ from tablecam.reading import Doubt
 from tablecam.vision.palette import NO_PALETTE
 from tablecam.vision.photo import Photo
 from tablecam.vision.teaching import learn_palette
+from tablecam.watching.agenda import Agenda
 from tablecam.watching.background import Background
 from tablecam.watching.hands import Hands
 from tablecam.watching.motion import SETTLING_S, Motion
@@ -32,14 +33,11 @@ KNOCK_IN = 0.12
 """How far the table slides in the picture before glints and shadows fall differently."""
 _SWUNG_IN = 1
 """A camera that moves this far in one frame smears it, and ends up with a new view."""
-_LOOKS = 2
-"""One look can miss a piece, so what has changed is read this many times."""
 _REACH_IN = 0.6
 """How far a piece's centre can be from a pixel of it that changed."""
 _LONGEST_BLUR_S = 10
 """A veil of glare looks like blur, and may stay."""
 _FRAMES_AVERAGED = 3
-_FIDGETING_S = 2
 _RECHECK_S = 1
 """A still view is checked this often, for changes too faint or slow to be motion."""
 
@@ -57,19 +55,11 @@ class Monitor:
         self.motion, self.hands = Motion(view), Hands(view, self.visibility.maybe_hands)
         self.missed: set[str] = set()
         """The ids of pieces that were not there when their spots were last read, though neither was bare table."""
-        self.moved_s, self._checked_s, self._swept_s, self._blurred_s = -math.inf, -math.inf, -math.inf, math.inf
+        self.moved_s, self._checked_s, self._blurred_s = -math.inf, -math.inf, math.inf
         self._knocked_from, self._knocked = calibration, False
         self._frames = deque([photo], _FRAMES_AVERAGED)
         self._differs, self._read = np.ones(grid.shape, bool), np.zeros(grid.shape, bool)
-        self._top = grid.inside_in > -0.25
-        self._unread = self._top.copy()
-        """What has not been read from where the camera now is."""
-        self._disturbed = np.zeros(grid.shape, bool)
-        """Where something has moved since the spot was last read."""
-        self._crowded = np.zeros(grid.shape, bool)
-        """What was last read beside something that covers the table, where a fingertip may have hidden a piece."""
-        self._wanted, self._looks = self._unread.copy(), np.zeros(grid.shape, np.uint8)
-        self._unsettled, self._look_number = np.zeros(grid.shape, bool), 0
+        self.agenda, self._look_number = Agenda(grid), 0
 
     @property
     def calibration(self) -> Calibration:
@@ -82,7 +72,7 @@ class Monitor:
 
     @property
     def _restless(self) -> Mask:
-        """What changes all the time, beside someone who fidgets or in a trembling hand, is read only now and then."""
+        """What changes all the time: beside someone who fidgets, or in a trembling hand."""
         return self.visibility.beside_cover | (self._checked_s - self.moved_s < SETTLING_S)
 
     def keep(self, photo: Photo) -> None:
@@ -110,7 +100,8 @@ class Monitor:
             if followed is not view:
                 moving, differs = self.motion.moving(followed, shaken=True), self.background.differs(followed)
                 if swung := self.calibration.apart_in(stood) > _SWUNG_IN:
-                    moving[:], self._unread, self._looks[:] = False, self._top.copy(), 0
+                    moving[:] = False
+                    self.agenda.start_over()
                     self.motion.smear(time_s)
             view, self._checked_s = followed, time_s
         if time_s - self.moved_s < SETTLING_S:
@@ -118,17 +109,13 @@ class Monitor:
         self._frames.append(photo)
         self.view, self._read = view, np.zeros_like(self._read)
         self.motion.see(view, moving, time_s)
-        self._unsettled &= ~moving
-        self._disturbed |= moving
         self._differs = differs
         if swung or moving.any() or (overdue and (differs.any() or self.visibility.covered.any())):
             self.visibility = Visibility(view, self.calibration.camera)
         if self._knocked_from is not knocked_from:
             self.hands.knock(view, self.visibility.maybe_hands, time_s)
         self.hands.see(view, self.visibility.maybe_hands, moving, time_s)
-        if self.hands.uncovered_s == time_s or time_s - self._swept_s >= _FIDGETING_S:
-            self._looks[self._looks == _LOOKS], self._swept_s = 0, time_s
-        self._looks[moving & ~(self._restless & (self._looks == _LOOKS))] = 0
+        self.agenda.see(moving, self._restless, self.hands.uncovered_s == time_s, time_s)
         if self.pose.worn and not self.hands.uncovering:
             self._keyframe, self.pose.worn = Keyframe(view, self.visibility.covered), False
         return View.HAND if self.hands.reaching else View.CLEAR
@@ -156,7 +143,7 @@ class Monitor:
 
     def _look_afresh(self) -> None:
         self.background.view_changed()
-        self._disturbed[:] = True
+        self.agenda.disturb_all()
 
     def recalibrate(self, calibration: Calibration) -> None:
         """Take a slightly better calibration of the same view."""
@@ -173,7 +160,7 @@ class Monitor:
 
     def hidden(self, pieces: Sequence[Either]) -> frozenset[str]:
         """A piece that looks just as it did when it was read is not hidden, whatever seems to be over it."""
-        upset = grown(self._differs, 0.25) | self._unread | ~self.view.in_view
+        upset = grown(self._differs, 0.25) | self.agenda.unread | ~self.view.in_view
         obscured = self.visibility.blocked | ~self.motion.still | self.hands.intruding_in(self.view)
         lost = self._grid.at(upset & obscured, centres_in(pieces))
         return frozenset(piece.id for piece, is_lost in zip(pieces, lost, strict=True) if is_lost) | self.missed
@@ -188,18 +175,11 @@ class Monitor:
 
     def look(self, undecided: Sequence[Point], known: Landscape) -> Look | None:
         """Read what has changed, and the spots that are undecided, as far as they can be seen."""
-        grid, free = self._grid, self.motion.still & ~self.visibility.buried & self._top
-        wanted = self._unread
-        if (suspect := self._differs | self._disturbed).any():
-            # A small pyramid that is laid down away from the camera looks much as it did, so all that a hand has
-            # passed over is read. Where there was no piece and nothing shows now, there is nothing to read.
-            arrived = self._differs & (self.view.bold | self._crowded) & (grid.inside_in > 0.15)
-            wanted = wanted | arrived | (suspect & grid.discs(centres_in(known.pieces), 0.5))
-        self._wanted = free & (wanted & (self._looks < _LOOKS) | grid.discs(undecided, 0.15))
-        if not self._wanted.any():
+        grid, free = self._grid, self.motion.still & ~self.visibility.buried
+        if not (due := self.agenda.due(self.view, free, self._differs, known.pieces, undecided)).any():
             return None
         self._look_number += 1
-        where = grown(self._wanted, _REACH_IN) & self.view.in_view
+        where = grown(due, _REACH_IN) & self.view.in_view
         stood = self.calibration
         pieces, doubts = read_patches(self.picture, stood, grid, where, known, self.palette, self._look_number)
         # Many of the marks are glints, which a knock or a new light moves. The pieces themselves stay where they were.
@@ -212,7 +192,7 @@ class Monitor:
     def look_of(self, pieces: Sequence[Either], doubts: Sequence[Doubt], where: Mask | None = None) -> Look:
         """What was read in part of the present view, or in all of it."""
         self._read = read = self.motion.still if where is None else self.motion.still & where
-        unread, grid = self._unread.copy(), self._grid
+        unread, grid = self.agenda.unread.copy(), self._grid
         return Look(
             pieces,
             doubts,
@@ -227,28 +207,19 @@ class Monitor:
         )
 
     def count_look(self, shown: dict[str, bool], found: Sequence[Either]) -> None:
-        """After a look, note which pieces it has `shown`, by id. Where it `found` any, it missed nothing."""
+        """After a look, note which pieces it has `shown`, by id, and all that it `found`."""
         self.missed = {id for id in self.missed | shown.keys() if not shown.get(id)}
-        self._looks = np.minimum(self._looks + self._read, _LOOKS)
-        self._looks[self._read & ~self._unread & (self._restless | self._grid.discs(centres_in(found), 1))] = _LOOKS
-        self._unsettled |= self._read & (self._looks == _LOOKS)
+        self.agenda.count(self._read, self._restless, found)
 
     def settle(self, pieces: Sequence[Either], disputed: Sequence[Either]) -> Mask:
         """Take all that has been read enough and is not in dispute as how the table now looks. Give that part."""
         missed = [piece for piece in pieces if piece.id in self.missed]
         self.missed = {piece.id for piece in missed}
-        settled = self._unsettled & ~self.visibility.covered & ~self._grid.discs(centres_in(disputed), 1.2)
+        plain = ~self.visibility.covered & ~self._grid.discs(centres_in(disputed), 1.2)
+        settled = self.agenda.settle(plain, self._restless, self.visibility.beside_cover, pieces)
         self.background.keep(self.view, settled, ~self._grid.discs(centres_in(missed), 1.2))
-        self._looks[settled & ~self._restless] = 0
-        np.copyto(self._crowded, self.visibility.beside_cover, where=settled)
-        self._disturbed &= self._grid.discs(centres_in(pieces), 0.5)
-        for mask in (self._unsettled, self._differs, self._disturbed, self._unread):
-            mask &= ~settled
+        self._differs &= ~settled
         return settled
-
-    @property
-    def owes_a_look(self) -> bool:
-        return bool((self._looks[self._wanted] == 1).any())
 
     def learn_colours(self, pieces: Sequence[Either]) -> None:
         """Take the beads that look as they did when they were read for examples of this set in this light.

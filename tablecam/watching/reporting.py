@@ -24,7 +24,9 @@ class ReportTimer:
             return False
         free_s = monitor.view.grid.at(monitor.motion.moved_s, centres_in(ready)).max(initial=self._worked_s)
         more = (
-            monitor.hands.uncovering or monitor.owes_a_look or any(t.undecided and t.dissent for t in tracker.disputed)
+            monitor.hands.uncovering
+            or monitor.agenda.owes_a_look
+            or any(t.undecided and t.dissent for t in tracker.disputed)
         )
         may_wait = time_s - free_s <= _LONGEST_WAIT_S or time_s - self._blocked_s < _LOOKING_S
         return (first or bool(ready)) and not (more and may_wait)

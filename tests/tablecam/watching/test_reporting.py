@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import numpy as np
 
+from tablecam.watching.agenda import Agenda
 from tablecam.watching.reporting import ReportTimer
 from tablecam.watching.straightening import Grid
 from tablecam.watching.tracker import Tracker
@@ -15,7 +16,7 @@ GRID = Grid(TABLE.pale, 8)
 def test_a_pour_that_was_long_under_a_hand_waits_for_the_third_look_at_its_doubtful_beads():
     hands = SimpleNamespace(at_work=False, in_the_way=True, uncovering=False)
     motion = SimpleNamespace(moved_s=np.zeros(GRID.shape))
-    monitor = SimpleNamespace(hands=hands, motion=motion, view=SimpleNamespace(grid=GRID), owes_a_look=False)
+    monitor = SimpleNamespace(hands=hands, motion=motion, view=SimpleNamespace(grid=GRID), agenda=Agenda(GRID))
     timer, tracker, due = ReportTimer(0), Tracker(), []
     assert not timer.is_due(monitor, tracker, 2, first=False)
     hands.in_the_way = False
