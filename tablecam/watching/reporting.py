@@ -6,7 +6,7 @@ from tablecam.watching.tracker import Tracker
 
 _LONGEST_WAIT_S = 0.85
 """How long a change waits for the rest of its move, once its own spot is free and the hand has withdrawn."""
-_LOOKING_S = 0.25
+_LOOKING_S = 0.35
 """A doubtful piece takes three looks, and none is made while a hand is in the way."""
 
 

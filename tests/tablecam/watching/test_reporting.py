@@ -18,7 +18,7 @@ def test_a_pour_that_was_long_under_a_hand_waits_for_the_third_look_at_its_doubt
     motion = SimpleNamespace(moved_s=np.zeros(GRID.shape))
     monitor = SimpleNamespace(hands=hands, motion=motion, view=SimpleNamespace(grid=GRID), agenda=Agenda(GRID))
     timer, tracker, due = ReportTimer(0), Tracker(), []
-    assert not timer.is_due(monitor, tracker, 2, first=False)
+    assert not timer.is_due(monitor, tracker, 1.9, first=False)
     hands.in_the_way = False
     for time_s in (2.1, 2.2, 2.3):
         tracker.update(replace(PLAIN, pieces=[bead(5), bead(9).but(sure=False)]), "")
