@@ -40,9 +40,11 @@ def _shortfall(beads: int) -> int:
 
 def hiding_places(landscape: Landscape) -> list[Point]:
     """Where to look again if the voters fall short of a pour: most that the finder passes over touch another."""
+    if not _shortfall(len(landscape.beads)):
+        return []
     centres = centres_in(landscape.beads)
     near = np.linalg.norm(centres[:, None] - centres, axis=-1) < _CLUMP_DIAMETERS * landscape.bead_diameter
-    return [bead.centre for bead in compress(landscape.beads, near.sum(1) > 1) if _shortfall(len(centres))]
+    return [bead.centre for bead in compress(landscape.beads, near.sum(1) > 1)]
 
 
 def likeliest_missed(chances: Floats, beads: np.ndarray) -> np.ndarray:

@@ -94,16 +94,16 @@ class Feed:
 
     def read(self) -> bool:
         """Look at whatever needs it in the monitor's present view, and say whether anything did."""
-        tracker = self.model.tracker
+        tracker, known = self.model.tracker, self.model.measured
         if not (self.taught or self.monitor.agenda.owes_a_look or any(track.rival for track in tracker.disputed)):
             self.monitor.learn_colours([track.piece for track in tracker.tracks if track.piece and not track.dissent])
             self.taught = True
         undecided = [track.anchor.centre for track in tracker.disputed if track.undecided]
         if self.spare_looks and not tracker.disputed:
-            undecided = [*questions(tracker.pieces, tracker.open_doubts), *hiding_places(self.model.measured)]
+            undecided = [*questions(tracker.pieces, known.doubts), *hiding_places(known)]
             self.spare_looks -= 1
         undecided += [piece.centre for piece in tracker.expected if not self.monitor.is_crowded(piece)]
-        if look := self.monitor.look(undecided, self.model.measured):
+        if look := self.monitor.look(undecided, known):
             self._take_in(look)
         return look is not None
 

@@ -159,25 +159,17 @@ class Track:
         sure, plain = first.sure and last.sure, last.difference is Difference.PLAIN
         if not (first.piece and last.piece):
             return last if sure else None
-        has_moved = self.piece is not None and name == self.piece.description
-        weights = self._against
-        if (
-            self.piece
-            and self.is_doubted
-            and not has_moved
-            and self.names[name] > weights[name]
-            and not (sure and plain)
-        ):
+        was, weights = self.piece.description if self.piece else None, self._against
+        if self.is_doubted and name != was and self.names[name] > weights[name] and not (sure and plain):
             # It has been read both ways before, so this is no news.
-            outvotes = self.names[name] > self.names[self.piece.description] + 1
+            outvotes = self.names[name] > self.names[was] + 1
             return replace(last, difference=Difference.NONE) if sure or plain or outvotes else None
         # Looks that differ on what is there now still agree that it is something else.
         if weights.total() + _WEIGHTS[last.difference] < self._burden(last):
             return None
         piece = _of_both(first.piece, last.piece).but(sure=sure and len(against) == votes)
-        difference = (
-            max(last.difference, Difference.AMBIGUOUS) if has_moved and not self.is_doubted else last.difference
-        )
+        moved_surely = name == was and not self.is_doubted
+        difference = max(last.difference, Difference.AMBIGUOUS) if moved_surely else last.difference
         return replace(last, piece=piece, difference=difference)
 
     def is_changed_by(self, rival: Observation) -> bool:
