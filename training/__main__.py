@@ -63,9 +63,9 @@ class _Run:
         settings = Settings(self.seed, self.steps or recipe.steps, self.batch or recipe.batch, self.device, bfloat16)
         if isinstance(recipe.source, FromPatches):
             settings = replace(settings, patches=self.patches, samples=self.samples)
-            groups = [range(self.patches)[n : n + PATCHES_AT_ONCE] for n in range(0, self.patches, PATCHES_AT_ONCE)]
             for series in recipe.source.series:
-                folder = series.folder(self.work, self.samples)
+                folder, numbers = series.folder(self.work, self.samples), range(self.patches * series.multiple)
+                groups = [numbers[n : n + PATCHES_AT_ONCE] for n in numbers[::PATCHES_AT_ONCE]]
                 self._rendered(series.name, partial(render, series, folder=folder, samples=self.samples), groups)
         mined = {"mistakes_of": self._hashes("finder")} if recipe.mined else {}
         manifest.record(path, train(name, settings, self.commit, self.work, path, self.workers - 1) | mined)
@@ -80,7 +80,7 @@ class _Run:
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.argument("names", nargs=-1, type=click.Choice([*RECIPES, PRESENCE]))
-@click.option("--patches", default=4_000, type=click.IntRange(2), help="How many patches of each series to render.")
+@click.option("--patches", default=3_000, type=click.IntRange(2), help="How many patches to render, with 3 trays each.")
 @click.option("--games", default=160, type=click.IntRange(1), help="How many games to fit the presence weights to.")
 @click.option("--samples", default=4, type=click.IntRange(2), help="Sight lines for each pixel of a render.")
 @click.option("--steps", type=click.IntRange(1), help="How many batches each network learns from, if not its recipe's.")

@@ -27,7 +27,7 @@ Batch = list[Tensor]
 
 @dataclass(frozen=True)
 class PatchDraw:
-    """Examples from one of the first `patches` of a series."""
+    """Examples from any one of the patches that were rendered, each as likely as another."""
 
     source: FromPatches
     work: Path
@@ -35,10 +35,12 @@ class PatchDraw:
     samples: int
 
     def __call__(self, rng: Generator, held_out: bool) -> list[Example]:
-        number = HELD_OUT_EVERY * rng.integers(math.ceil(self.patches / HELD_OUT_EVERY))
+        choices = [series for series in self.source.series for _ in range(series.multiple)]
+        series = choices[rng.integers(len(choices))]
+        count = self.patches * series.multiple
+        number = HELD_OUT_EVERY * rng.integers(math.ceil(count / HELD_OUT_EVERY))
         while not held_out and number % HELD_OUT_EVERY == 0:
-            number = rng.integers(self.patches)
-        series = self.source.series[rng.integers(len(self.source.series))]
+            number = rng.integers(count)
         patch = Patch.load(series.folder(self.work, self.samples) / f"{number:06}.json")
         patch = covered(rng, patch) if rng.random() < COVERED_SHARE else patch
         picture = photographed(rng, patch)

@@ -58,7 +58,7 @@ RECIPES = {
         FromPatches((TRAYS, GENERAL), partial(close_up_examples, BeadOutput, _BEAD_PX)),
         bead_losses,
         batch=192,
-        steps=30_000,
+        steps=26_000,
         mined=True,
     ),
     "pyramid": Recipe(

@@ -41,6 +41,8 @@ class Series:
     px_per_in: float
     table_in: float
     means: dict[Callable[[Generator], Thing], float]
+    multiple: int = 1
+    """How many of these are rendered for each patch that the command asks for."""
 
     def folder(self, work: Path, samples: int) -> Path:
         return work / f"{self.name}-{samples}"
@@ -66,6 +68,7 @@ TRAYS = Series(
     44,
     8,
     {things.oddment: 0.4, things.any_pyramid: 0.8, things.die: 4.5, things.coin: 0.8, things.any_bead: 17},
+    multiple=3,
 )
 """Small, and mostly beads, which makes each bead far cheaper to render."""
 
