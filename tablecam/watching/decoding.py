@@ -1,6 +1,7 @@
 """Frames of a video file or a stream, through PyAV: upright RGB with square pixels, about ten a second."""
 
 import math
+import os
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from tablecam.errors import TablecamError
 from tablecam.watching import timing
 
 MOST_PIXELS = 8192 * 4320
+_THREADS = min(math.ceil((os.cpu_count() or 1) / 2), 16)
+"""The other half of the cores are left to the watcher, which a decoder on all of them would hold up."""
 _TimedPixels = tuple[NDArray[np.uint8], float]
 # FFmpeg will play a text file, as pictures of its pages.
 _TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")
@@ -43,7 +46,7 @@ class _Decoder:
         self.stream, self.codec = stream, stream.codec_context
         if self.codec.width * self.codec.height > MOST_PIXELS:
             raise TablecamError(f"the video is {self.codec.width} x {self.codec.height}: the limit is 8192 x 4320")
-        self.codec.thread_type = thread_type
+        self.codec.thread_type, self.codec.thread_count = thread_type, _THREADS
         self.codec.options["max_pixels"] = str(2 * MOST_PIXELS)  # The decoder counts its own margins too.
         self.ever_damaged = self._damaged = False
         self._reformatter = VideoReformatter()

@@ -127,7 +127,7 @@ class Feed:
         model.facts.take(seen, calibration.camera, afresh=misplaced)
         if misplaced:
             model.tracker.start_again(hidden)
-            self.monitor = Monitor(self.monitor.picture, calibration, model.grid, None)
+            self.monitor = Monitor(self.monitor.frames.mean(), calibration, model.grid, None)
             self.reports = ReportTimer(time_s)
         else:
             self.monitor.recalibrate(calibration)

@@ -1,12 +1,10 @@
 """Watches the table through one camera whose place is known, and reads each spot that has changed and is still."""
 
 import math
-from collections import deque
 from collections.abc import Sequence
 from functools import partial
 from itertools import compress
 
-import cv2
 import numpy as np
 
 from tablecam.landscape import Bead, Either, Landscape, centres_in
@@ -16,6 +14,7 @@ from tablecam.vision.palette import NO_PALETTE
 from tablecam.vision.photo import Photo
 from tablecam.vision.teaching import learn_palette
 from tablecam.watching.agenda import Agenda
+from tablecam.watching.averaging import RecentFrames
 from tablecam.watching.background import Background
 from tablecam.watching.hands import Hands
 from tablecam.watching.motion import SETTLING_S, Motion
@@ -37,7 +36,8 @@ _REACH_IN = 0.6
 """How far a piece's centre can be from a pixel of it that changed."""
 _LONGEST_BLUR_S = 10
 """A veil of glare looks like blur, and may stay."""
-_FRAMES_AVERAGED = 3
+_SEEN_IN = 3
+"""How far round a spot the networks see."""
 _RECHECK_S = 1
 """A still view is checked this often, for changes too faint or slow to be motion."""
 
@@ -57,7 +57,7 @@ class Monitor:
         """The ids of pieces that were not there when their spots were last read, though neither was bare table."""
         self.moved_s, self._checked_s, self._blurred_s = -math.inf, -math.inf, math.inf
         self._knocked_from, self._knocked = calibration, False
-        self._frames = deque([photo], _FRAMES_AVERAGED)
+        self.frames = RecentFrames(photo)
         self._differs, self._read = np.ones(grid.shape, bool), np.zeros(grid.shape, bool)
         self.agenda, self._look_number = Agenda(grid), 0
 
@@ -74,11 +74,6 @@ class Monitor:
     def _restless(self) -> Mask:
         """What changes all the time: beside someone who fidgets, or in a trembling hand."""
         return self.visibility.beside_cover | (self._checked_s - self.moved_s < SETTLING_S)
-
-    def keep(self, photo: Photo) -> None:
-        """Take a frame that there is no time to look at. It still lessens the noise."""
-        if photo.size_px == self._frames[-1].size_px:
-            self._frames.append(photo)
 
     def see(self, photo: Photo, time_s: float) -> View:
         """Take in a frame. Of one in which nothing moves, little needs working out."""
@@ -105,8 +100,9 @@ class Monitor:
                     self.motion.smear(time_s)
             view, self._checked_s = followed, time_s
         if time_s - self.moved_s < SETTLING_S:
-            self._frames.clear()
-        self._frames.append(photo)
+            self.frames = RecentFrames(photo)
+        else:
+            self.frames.add(photo)
         self.view, self._read = view, np.zeros_like(self._read)
         self.motion.see(view, moving, time_s)
         self._differs = differs
@@ -148,7 +144,7 @@ class Monitor:
     def recalibrate(self, calibration: Calibration) -> None:
         """Take a slightly better calibration of the same view."""
         self.pose, self._knocked_from, self._knocked = Pose(calibration, self._grid), calibration, False
-        self.view = self.pose.view(self._frames[-1])
+        self.view = self.pose.view(self.frames.latest)
         self._keyframe = Keyframe(self.view, self.visibility.covered)
         self.motion.rebase(self.view)
 
@@ -165,13 +161,8 @@ class Monitor:
         lost = self._grid.at(upset & obscured, centres_in(pieces))
         return frozenset(piece.id for piece, is_lost in zip(pieces, lost, strict=True) if is_lost) | self.missed
 
-    @property
-    def picture(self) -> Photo:
-        """The mean of the latest frames, which has less noise than any of them."""
-        mean, *others = (frame.pixels for frame in self._frames)
-        for number, frame in enumerate(others, 2):
-            mean = np.asarray(cv2.addWeighted(mean, 1 - 1 / number, frame, 1 / number, 0))
-        return Photo(mean, self._frames[-1].focal_px)
+    def _picture_of(self, where: Mask) -> Photo:
+        return self.frames.mean(self.calibration.camera.project(self._grid.box_in(grown(where, _SEEN_IN))))
 
     def look(self, undecided: Sequence[Point], known: Landscape) -> Look | None:
         """Read what has changed, and the spots that are undecided, as far as they can be seen."""
@@ -180,8 +171,8 @@ class Monitor:
             return None
         self._look_number += 1
         where = grown(due, _REACH_IN) & self.view.in_view
-        stood = self.calibration
-        pieces, doubts = read_patches(self.picture, stood, grid, where, known, self.palette, self._look_number)
+        stood, picture = self.calibration, self._picture_of(where)
+        pieces, doubts = read_patches(picture, stood, grid, where, known, self.palette, self._look_number)
         # Many of the marks are glints, which a knock or a new light moves. The pieces themselves stay where they were.
         if self._knocked and (found := match(stood, centres_in(pieces), centres_in(known.pieces))):
             self.recalibrate(found.aligned())
@@ -232,4 +223,5 @@ class Monitor:
         examples = sorted(
             (bead for bead in beads if bead.sure or bead.colour is not Colour.CLEAR), key=lambda b: not b.sure
         )
-        self.palette = learn_palette(self.picture, self.calibration, examples, self.palette)
+        picture = self._picture_of(self._grid.discs(centres_in(examples), 0))
+        self.palette = learn_palette(picture, self.calibration, examples, self.palette)

@@ -13,11 +13,9 @@ from tablecam.vision.scanning import read_patch
 from tablecam.vision.tint import in_best_tint
 from tablecam.watching.straightening import Grid, Mask
 from tablecam.watching.top_view import grown
-from tablecam_calibration.camera import at_height
 from tablecam_calibration.solve import Calibration
 
 _MERGING_IN = 0.75
-_SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 _JITTER_IN = np.array([0.09, 0.16])
 
 
@@ -43,9 +41,9 @@ def read_patches(
     for left, top, width, height in min(plans, key=lambda plan: sum(_cost(grid, *box[2:]) for box in plan)):
         patch, box = np.zeros_like(where), np.s_[top : top + height, left : left + width]
         patch[box], left_to_read[box] = left_to_read[box], False
-        corners_in = grid.places_in(_SQUARE * (width - 1, height - 1) + (left, top))
-        corners_in[1] -= look * _JITTER_IN % 0.25
-        listing = read_patch(photo, calibration, at_height(corners_in), known, palette)
+        corners_in = grid.box_in(patch)
+        corners_in[1, :2] -= look * _JITTER_IN % 0.25
+        listing = read_patch(photo, calibration, corners_in, known, palette)
         pieces += [piece for piece in listing.beads + listing.pyramids if grid.at(patch, piece.centre)]
         doubts += [doubt for doubt in listing.doubts if grid.at(patch, doubt.centre)]
     return pieces, doubts

@@ -13,6 +13,7 @@ from tablecam_calibration.camera import Camera, Floats, at_height
 from tablecam_calibration.pale import Pale
 
 _NODE_SPACING_PX = 4
+_SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
 
 Mask = NDArray[np.bool_]
 
@@ -54,6 +55,11 @@ class Grid:
         for middle in self.pixels(np.reshape(places_in, (-1, 2))).round().astype(int).tolist():
             cv2.circle(mask, middle, round(radius_in * self.px_per_in), (1,), cv2.FILLED)
         return mask.view(bool)
+
+    def box_in(self, mask: Mask) -> Floats:
+        """The table points (4, 3) at the corners of the box round some pixels."""
+        left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
+        return at_height(self.places_in(_SQUARE * (width - 1, height - 1) + (left, top)))
 
     @cached_property
     def _top_left_in(self) -> Floats:

@@ -52,7 +52,7 @@ class Surveyor:
 
     def survey(self, monitor: Monitor, by_hand: bool) -> tuple[Calibration, Scan]:
         """The best calibration, and a scan of the whole table. An outline that was set `by_hand` is left as it is."""
-        photo, present = monitor.picture, monitor.calibration
+        photo, present = monitor.frames.mean(), monitor.calibration
         best = present if by_hand else self._outliner.best(present, photo, monitor.visibility)
         seen = survey_table(photo, best, monitor.palette)
         self._surveyed = turned_towards(seen.calibration, best.camera)

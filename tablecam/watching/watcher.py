@@ -157,7 +157,7 @@ class Watcher:
         if state and 0 <= time_s - state.time_s < _IDLE_GAP_S and not (state.feed and state.feed.is_busy):
             sight = self._sight(state, photo, news=False, looked=False)
             if state.feed and sight.photo:
-                state.feed.monitor.keep(sight.photo)
+                state.feed.monitor.frames.add(sight.photo)
             return replace(sight, time_s=time_s)
         state = self._camera(camera, time_s)
         return self._sight(state, photo, self._take_frame(state, photo))
