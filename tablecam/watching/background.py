@@ -20,6 +20,8 @@ _REACH_PX = 12
 _RADII_IN = np.hypot(*np.indices((2 * _REACH_PX + 1,) * 2) - _REACH_PX) / PX_PER_IN
 _CORE, _BODY, _RING = _RADII_IN < 0.35, _RADII_IN < 0.9, (_RADII_IN > 0.6) & (_RADII_IN < 1.1)
 _SURROUNDINGS = (_RADII_IN > 1) & (_RADII_IN < 1.5)
+_PLANE = np.c_[np.argwhere(_SURROUNDINGS), np.ones(_SURROUNDINGS.sum())]
+"""The terms of a lightness that changes evenly across the surroundings."""
 _LEAST_DIFFERENCE = 0.022
 _SAME, _CHANGED = 0.12, 0.3
 """The difference under a piece, as a share of its contrast."""
@@ -56,9 +58,14 @@ class _Spot:
         """Its middle stands out little more than the table round it."""
         return self.contrast < 1.5 * _contrast(self.detail[_RING])
 
-    def share_as(self, other: "_Spot", within: float, lighter: float = 0) -> float:
-        """How much of the surroundings look the same, if they are taken to be so much `lighter`."""
-        return float((np.abs(self.logs - other.logs - lighter)[_SURROUNDINGS].max(1) < within).mean())
+    def share_as(self, other: "_Spot", within: float, shaded: bool = False) -> float:
+        """How much of the surroundings look the same, allowing for a soft shadow over either if it may be `shaded`."""
+        changes = (self.logs - other.logs)[_SURROUNDINGS]
+        if shaded:
+            lighter = changes.mean(1, keepdims=True)
+            table = np.abs(lighter[:, 0] - (self.ground - other.ground).mean()) < _SAME_LIGHT
+            changes -= _PLANE @ np.linalg.lstsq(_PLANE[table], lighter[table])[0]
+        return float((np.abs(changes).max(1) < within).mean())
 
 
 class Background:
@@ -80,12 +87,12 @@ class Background:
         most = max(len(pieces) / 2, _MOST_MOVED)
         return len(changed) > most and sum(not self.vacated(view, piece) for piece in changed) > most
 
-    def keep(self, view: TopView, read: Mask, plain: Mask) -> None:
-        """Note how the spots that were `read` look. Those that were `plain` too showed all that belongs there."""
-        for kept, now, where in ((self._detail, view.detail, read), (self._logs, view.logs, read & plain)):
-            cv2.copyTo(now, where.view(np.uint8), kept)
-        self._seen |= read & plain
-        self._from_here |= read & plain
+    def keep(self, view: TopView, read: Mask) -> None:
+        """Note how the spots that were `read` look."""
+        for kept, now in ((self._detail, view.detail), (self._logs, view.logs)):
+            cv2.copyTo(now, read.view(np.uint8), kept)
+        self._seen |= read
+        self._from_here |= read
 
     def differs(self, view: TopView) -> Mask:
         """What looks at all unlike it did when it was last read."""
@@ -126,8 +133,7 @@ class Background:
         same_ground = np.ptp(shading) < _SAME_LIGHT + abs(shading.mean()) / 3
         # Unless all round it is as it was, a hand may be over it. A voter seldom leaves, so not even shade is allowed.
         if view.grid.at(self._from_here, piece.centre):
-            shade = 0 if isinstance(piece, Bead) else shading.mean()
-            same_ground = now.share_as(before, _SAME_LIGHT / 2, shade) > _MOSTLY
+            same_ground = now.share_as(before, _SAME_LIGHT / 2, shaded=isinstance(piece, Pyramid)) > _MOSTLY
         elif isinstance(piece, Pyramid) and not view.grid.at(self._seen, piece.centre):
             # It was under something in the first view, which shows nothing of its ground. The table's median must do.
             bare = np.abs(now.ground).max() < 2 * _SAME_LIGHT and now.is_like_grain

@@ -44,23 +44,26 @@ class Hands:
         self.uncovered_s = self._calm_s = -math.inf
         self.reaching = False
         """A hand has come over the table lately, and is still there."""
-        self.knock(view, covered, -math.inf)
-
-    def knock(self, view: TopView, covered: Mask, time_s: float) -> None:
-        """All has jumped with the camera, so nothing tells whether a hand has just left. Suppose that one has."""
-        self._last, self._covered, self._withdrew_s = view.coarse, _cells(covered, view) & self._top, time_s
+        self._last, self._covered, self._withdrew_s = view.coarse, _cells(covered, view) & self._top, -math.inf
         self._rest, self._covered_at_rest = self._last.copy(), self._covered.copy()
         self._intruding = np.zeros_like(self._covered)
         self._jumped_s = np.full(self._covered.shape, -np.inf)
         """When each cell last came to look quite different."""
 
+    def rebase(self, view: TopView) -> None:
+        """All looks different, through a knock or a new light. Only a hand that the network sees is still one."""
+        self._last = view.coarse
+        self._intruding &= self._covered
+        np.copyto(self._rest, self._last, where=~self._intruding[..., None])
+        self._jumped_s[~self._intruding] = -np.inf
+
     def see(self, view: TopView, covered: Mask, moving: Mask, time_s: float) -> None:
         if not self.uncovering:
             self._calm_s = time_s
         covered, stopped = _cells(covered, view) & self._top, self._time_s - self._jumped_s >= SETTLING_S
-        # A hand or a sleeve may be of the table's own colour, and then only its outline is seen to move.
-        jumped = (covered != self._covered) & _cells(grown(moving, _HALF_A_PALM_IN), view)
-        jumped |= magnitude(view.coarse - self._last) > _LEAST_JUMP
+        jumped = (covered != self._covered) | (magnitude(view.coarse - self._last) > _LEAST_JUMP)
+        # Flicker is no motion. A hand or a sleeve may be of the table's own colour, and then only its outline moves.
+        jumped &= _cells(grown(moving, _HALF_A_PALM_IN), view)
         self._jumped_s[jumped] = time_s
         changed, uncovered = magnitude(view.coarse - self._rest) > _LEAST_JUMP, jumped & self._covered & ~covered
         resting = time_s - self._jumped_s >= np.where(self._top, RESTING_S, _AFTERMATH_S)

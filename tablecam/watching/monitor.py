@@ -16,6 +16,7 @@ from tablecam.vision.teaching import learn_palette
 from tablecam.watching.agenda import Agenda
 from tablecam.watching.averaging import RecentFrames
 from tablecam.watching.background import Background
+from tablecam.watching.focus import MOST_BLUR_IN
 from tablecam.watching.hands import Hands
 from tablecam.watching.motion import SETTLING_S, Motion
 from tablecam.watching.patches import read_patches
@@ -28,14 +29,13 @@ from tablecam.watching.tracker import Look
 from tablecam.watching.visibility import Visibility
 from tablecam_calibration.solve import Calibration
 
-KNOCK_IN = 0.12
+_KNOCK_IN = 0.12
 """How far the table slides in the picture before glints and shadows fall differently."""
 _SWUNG_IN = 1
 """A camera that moves this far in one frame smears it, and ends up with a new view."""
 _REACH_IN = 0.6
 """How far a piece's centre can be from a pixel of it that changed."""
 _LONGEST_BLUR_S = 10
-"""A veil of glare looks like blur, and may stay."""
 _SEEN_IN = 3
 """How far round a spot the networks see."""
 _RECHECK_S = 1
@@ -48,8 +48,8 @@ class Monitor:
     def __init__(self, photo: Photo, calibration: Calibration, grid: Grid, background: Background | None) -> None:
         self.pose, self._grid, self.palette = Pose(calibration, grid), grid, NO_PALETTE
         self.view = view = self.pose.view(photo)
-        self.visibility = Visibility(view, calibration.camera)
-        self._keyframe = Keyframe(view, self.visibility.covered)
+        self.frames, self.visibility = RecentFrames(photo), Visibility(view, calibration.camera)
+        self._take_keyframe()
         self.background = background or Background(view)
         self.background.view_changed()
         self.motion, self.hands = Motion(view), Hands(view, self.visibility.maybe_hands)
@@ -57,7 +57,8 @@ class Monitor:
         """The ids of pieces that were not there when their spots were last read, though neither was bare table."""
         self.moved_s, self._checked_s, self._blurred_s = -math.inf, -math.inf, math.inf
         self._knocked_from, self._knocked = calibration, False
-        self.frames = RecentFrames(photo)
+        self.upsets = 0
+        """How many times a knock, a lamp or the focus has changed how all of the table looks."""
         self._differs, self._read = np.ones(grid.shape, bool), np.zeros(grid.shape, bool)
         self.agenda, self._look_number = Agenda(grid), 0
 
@@ -79,7 +80,10 @@ class Monitor:
         """Take in a frame. Of one in which nothing moves, little needs working out."""
         if photo.size_px != self.calibration.camera.size_px:
             return View.MOVED
-        view, knocked_from = self.pose.view(photo), self._knocked_from
+        upsets = self.upsets
+        if self._is_blurred(photo, time_s):
+            return View.BLURRED
+        view = self.pose.view(photo)
         moving, overdue, swung = self.motion.moving(view), abs(time_s - self._checked_s) >= _RECHECK_S, False
         if (overdue or moving.any()) and (fault := fault_in(photo, self.calibration)):
             self._checked_s = -math.inf
@@ -89,9 +93,9 @@ class Monitor:
         upset = self._keyframe.is_upset_by(moving | (differs & ~self._differs))
         if overdue or upset or time_s - self.moved_s < SETTLING_S:
             stood, followed = self.calibration, self._follow(photo, view, time_s)
-            if isinstance(followed, View):
+            if followed is None:
                 self._checked_s = -math.inf
-                return followed
+                return View.MOVED
             if followed is not view:
                 moving, differs = self.motion.moving(followed, shaken=True), self.background.differs(followed)
                 if swung := self.calibration.apart_in(stood) > _SWUNG_IN:
@@ -108,36 +112,50 @@ class Monitor:
         self._differs = differs
         if swung or moving.any() or (overdue and (differs.any() or self.visibility.covered.any())):
             self.visibility = Visibility(view, self.calibration.camera)
-        if self._knocked_from is not knocked_from:
-            self.hands.knock(view, self.visibility.maybe_hands, time_s)
+        if self.upsets > upsets:
+            self.hands.rebase(view)
         self.hands.see(view, self.visibility.maybe_hands, moving, time_s)
         self.agenda.see(moving, self._restless, self.hands.uncovered_s == time_s, time_s)
         if self.pose.worn and not self.hands.uncovering:
-            self._keyframe, self.pose.worn = Keyframe(view, self.visibility.covered), False
+            self._take_keyframe()
         return View.HAND if self.hands.reaching else View.CLEAR
 
-    def _follow(self, photo: Photo, view: TopView, time_s: float) -> TopView | View:
-        """The frame from where the camera now is, or why it cannot be read."""
+    def _take_keyframe(self) -> None:
+        self._keyframe = Keyframe(self.frames.latest, self.calibration.camera, self.view, self.visibility.covered)
+        self.pose.worn = False
+
+    def _is_blurred(self, photo: Photo, time_s: float) -> bool:
+        """A picture that stays soft is in the end the best that there is. One that is far sharper is a new view."""
+        blur_in = self._keyframe.focus.blur_in(photo, self.calibration.camera)
+        self._blurred_s = min(self._blurred_s, time_s) if blur_in > MOST_BLUR_IN else math.inf
+        if 0 <= time_s - self._blurred_s < _LONGEST_BLUR_S:
+            return True
+        if abs(blur_in) > MOST_BLUR_IN:
+            self.frames = RecentFrames(photo)
+            self.view = self.pose.view(photo)
+            self._take_keyframe()
+            self._look_afresh()
+            self.agenda.start_over()
+        return False
+
+    def _follow(self, photo: Photo, view: TopView, time_s: float) -> TopView | None:
+        """The frame from where the camera now is, if that can be told."""
         stood, followed = self.calibration, self.pose.follow(photo, view, self._keyframe)
         if self.calibration is not stood:
             self.moved_s = time_s
-            if self.calibration.apart_in(self._knocked_from) > KNOCK_IN:
+            if self.calibration.apart_in(self._knocked_from) > _KNOCK_IN:
                 self._knocked_from, self._knocked = self.calibration, True
                 self._look_afresh()
-        blurred = self._keyframe.is_sharper_than(followed or view)
-        self._blurred_s = min(self._blurred_s, time_s) if blurred else math.inf
-        if blurred and time_s - self._blurred_s < _LONGEST_BLUR_S:
-            return View.BLURRED
-        self.pose.worn |= blurred
-        return followed or View.MOVED
+        return followed
 
-    def check_light(self, pieces: Sequence[Either], time_s: float) -> None:
+    def check_light(self, pieces: Sequence[Either]) -> None:
         """When a lamp is moved, all jumps as it does with a knock, and none of that is a hand."""
         if self.background.is_relit(self.view, self._differs & self.motion.still & ~self.visibility.buried, pieces):
             self._look_afresh()
-            self.hands.knock(self.view, self.visibility.maybe_hands, time_s)
+            self.hands.rebase(self.view)
 
     def _look_afresh(self) -> None:
+        self.upsets += 1
         self.background.view_changed()
         self.agenda.disturb_all()
 
@@ -145,7 +163,7 @@ class Monitor:
         """Take a slightly better calibration of the same view."""
         self.pose, self._knocked_from, self._knocked = Pose(calibration, self._grid), calibration, False
         self.view = self.pose.view(self.frames.latest)
-        self._keyframe = Keyframe(self.view, self.visibility.covered)
+        self._take_keyframe()
         self.motion.rebase(self.view)
 
     def is_moving(self, piece: Either) -> bool:
@@ -203,13 +221,17 @@ class Monitor:
         self.agenda.count(self._read, self._restless, found)
 
     def settle(self, pieces: Sequence[Either], disputed: Sequence[Either]) -> Mask:
-        """Take all that has been read enough and is not in dispute as how the table now looks. Give that part."""
+        """Take all that has been read enough and is not in dispute as how the table now looks. Give that part.
+
+        Where a piece was missed, the table goes on differing, so it is read again now and then.
+        """
         missed = [piece for piece in pieces if piece.id in self.missed]
         self.missed = {piece.id for piece in missed}
         plain = ~self.visibility.covered & ~self._grid.discs(centres_in(disputed), 1.2)
-        settled = self.agenda.settle(plain, self._restless, self.visibility.beside_cover, pieces)
-        self.background.keep(self.view, settled, ~self._grid.discs(centres_in(missed), 1.2))
-        self._differs &= ~settled
+        puzzling = self._grid.discs(centres_in(missed), 1.2)
+        settled = self.agenda.settle(plain, self._restless | puzzling, self.visibility.beside_cover, pieces)
+        self.background.keep(self.view, settled & ~puzzling)
+        self._differs &= ~settled | puzzling
         return settled
 
     def learn_colours(self, pieces: Sequence[Either]) -> None:

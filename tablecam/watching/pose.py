@@ -6,9 +6,10 @@ from cv2.typing import MatLike
 
 from tablecam.vision.photo import Photo
 from tablecam.vision.views import HEIGHT_IN
+from tablecam.watching.focus import Focus
 from tablecam.watching.straightening import Grid, Mask, Straightener
 from tablecam.watching.top_view import PX_PER_IN, TopView, grown
-from tablecam_calibration.camera import at_height
+from tablecam_calibration.camera import Camera, at_height
 from tablecam_calibration.drift import Marks, reposed
 from tablecam_calibration.refining import refined
 from tablecam_calibration.solve import Calibration
@@ -19,7 +20,6 @@ _LEAST_SPREAD = 0.06
 """Marks on less than this share of the table may all be on one thing, such as a ruler, which can slide."""
 _FIRM_MARKS = 0.7
 _MOST_MOVING = 0.15
-_BLURRED = 0.6
 
 
 def _grey(view: TopView) -> MatLike:
@@ -30,24 +30,18 @@ def _grey(view: TopView) -> MatLike:
 class Keyframe:
     """Marks on the table, such as pieces and grain, by which later views are aligned with this one."""
 
-    def __init__(self, view: TopView, covered: Mask) -> None:
+    def __init__(self, photo: Photo, camera: Camera, view: TopView, covered: Mask) -> None:
         top = view.in_view & (view.grid.inside_in > 0.6) & ~grown(covered, 0.75)
-        bold, self.grey = top & view.bold, _grey(view)
-        self.marks, self._bold = Marks(self.grey, grown(bold, 0.25).view(np.uint8)), np.flatnonzero(bold)
-        spots = self.marks.find(self.grey)[0]
+        bold, grey = top & view.bold, _grey(view)
+        self.marks, self._bold = Marks(grey, grown(bold, 0.25).view(np.uint8)), np.flatnonzero(bold)
+        spots = self.marks.find(grey)[0]
+        self.focus = Focus(photo, camera, view.grid.places_in(spots))
         area_sq_in = np.ptp(np.quantile(spots, [0.1, 0.9], axis=0), axis=0).prod() / PX_PER_IN**2 if len(spots) else 0
         self.usable = bool(area_sq_in > _LEAST_SPREAD * view.grid.pale.area_sq_in)
 
     def is_upset_by(self, moving: Mask) -> bool:
         """Whether so many marks are moving that the camera may be."""
         return not self.usable or bool(moving.ravel()[self._bold].mean() > _MOST_MOVING)
-
-    def is_sharper_than(self, view: TopView) -> bool:
-        """Whether the same things show there in the same places, but far more softly."""
-        before, now = (grey.ravel()[self._bold] - 128.0 for grey in (self.grey, _grey(view)))
-        kept = before @ now
-        alike = kept**2 > 0.6 * (before @ before) * (now @ now)
-        return bool(self.usable and alike and kept < _BLURRED * (before @ before))
 
 
 class Pose:

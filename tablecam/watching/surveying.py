@@ -5,7 +5,7 @@ import cv2
 from tablecam.landscape import Bead, Pyramid
 from tablecam.reading import Reading
 from tablecam.vision.scanning import Scan, survey_table
-from tablecam.watching.monitor import KNOCK_IN, Monitor
+from tablecam.watching.monitor import Monitor
 from tablecam.watching.outlining import Outliner, has_shifted
 from tablecam.watching.registration import LEAST_MATCHES, turned_towards
 from tablecam.watching.tracker import Tracker
@@ -25,10 +25,10 @@ class Surveyor:
     def __init__(self, monitor: Monitor, scanned: Reading, time_s: float) -> None:
         self._beads, self._pyramids, self._brightness = len(scanned.beads), len(scanned.pyramids), _brightness(monitor)
         self._time_s, self._gap_s, self._covered = time_s, _FIRST_GAP_S, monitor.visibility.covered
-        self._outliner, self._surveyed = Outliner(monitor.view.grid, monitor.visibility), monitor.calibration
+        self._outliner, self._upsets = Outliner(monitor.view.grid, monitor.visibility), monitor.upsets
 
     def is_due(self, monitor: Monitor, tracker: Tracker, time_s: float) -> bool:
-        """While some of the edge has not been seen, after a knock, or when there is more to measure by."""
+        """While some of the edge has not been seen, after an upset, or when there is more to measure by."""
         if time_s - max(self._time_s, monitor.moved_s) < _FIRST_GAP_S:
             return False
         calibration, brightness = monitor.calibration, _brightness(monitor)
@@ -39,7 +39,7 @@ class Surveyor:
         if not (
             ((disputed or calibration.partly_traced) and time_s - self._time_s >= self._gap_s)
             or (disputed and has_shifted(self._covered, monitor.visibility.covered))
-            or calibration.apart_in(self._surveyed) > KNOCK_IN
+            or monitor.upsets != self._upsets
             or beads >= max(LEAST_MATCHES, 1.5 * self._beads)
             or pyramids > 1.4 * self._pyramids
             or max(brightness / self._brightness, self._brightness / brightness) > _OTHER_LIGHT
@@ -47,7 +47,7 @@ class Surveyor:
             return False
         self._beads, self._pyramids, self._brightness = beads, max(pyramids, self._pyramids), brightness
         self._time_s, self._gap_s = time_s, min(2 * self._gap_s, _LONGEST_GAP_S)
-        self._covered = monitor.visibility.covered
+        self._covered, self._upsets = monitor.visibility.covered, monitor.upsets
         return True
 
     def survey(self, monitor: Monitor, by_hand: bool) -> tuple[Calibration, Scan]:
@@ -55,5 +55,4 @@ class Surveyor:
         photo, present = monitor.frames.mean(), monitor.calibration
         best = present if by_hand else self._outliner.best(present, photo, monitor.visibility)
         seen = survey_table(photo, best, monitor.palette)
-        self._surveyed = turned_towards(seen.calibration, best.camera)
-        return self._surveyed, seen
+        return turned_towards(seen.calibration, best.camera), seen

@@ -173,14 +173,15 @@ class Track:
         return replace(last, piece=piece, difference=difference)
 
     def is_changed_by(self, rival: Observation) -> bool:
-        """Rather than only misread before. That takes a plain difference, of a piece in doubt or of one more voter.
+        """Rather than only misread before, which the pixels must plainly rule out if that is the likelier.
 
-        But a small pyramid can be toppled, or swapped for a larger one, with little change to its pixels.
+        It is for one more voter, and for a piece in doubt that only seems to have moved, or is seen from another side.
         """
         was, now = self.piece, rival.piece
-        reshaped = was and now and same_owner(was, now) and not same_name(was, now)
-        handled = reshaped and not rival.new_view
-        unlikely = (self.is_doubted and not handled) or (was is None and isinstance(now, Bead))
+        if was and now:
+            unlikely = self.is_doubted and (rival.new_view or same_name(was, now))
+        else:
+            unlikely = isinstance(now, Bead)
         return now is None or rival.difference > (Difference.AMBIGUOUS if unlikely else Difference.NONE)
 
     @property

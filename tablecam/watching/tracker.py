@@ -139,16 +139,15 @@ class Tracker:
         # A voter cannot have moved while its old spot is the same. Where it is now read may take in a neighbour.
         difference = look.difference(track.anchor if isinstance(spot, Bead) else spot)
         seen = Observation(piece, sure, difference, camera, new_view)
-        # A fingertip, or a piece that is half hidden, is seldom read as a sure piece.
-        plainly_read = piece and any(each.piece and each.sure for each in (seen, *track.dissent))
-        # Where something covers the table, a piece can only be as it was.
-        obstructed = (look.buried(spot) or look.buried(track.anchor)) if plainly_read else look.covered(spot)
-        if obstructed and not (piece and track.agrees(seen)):
+        as_it_was = bool(piece) and track.agrees(seen)
+        # A fingertip, or a piece that is half hidden, is seldom read as a sure piece that was not there before.
+        plainly_new = piece and not as_it_was and any(each.piece and each.sure for each in (seen, *track.dissent))
+        if (look.buried(spot) or look.buried(track.anchor)) if plainly_new else look.covered(spot):
             track.interrupt(camera)
             track.interrupted = False
-            return False
+            return as_it_was
         track.observe(seen)
-        return bool(piece) or sure or seen.difference is Difference.NONE
+        return bool(piece) or seen.difference is Difference.NONE
 
     def _dismiss(self, track: Track) -> None:
         """Dissent that stays too weak to act on leaves a doubt, so that it is not lost in silence."""

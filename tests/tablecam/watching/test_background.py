@@ -26,5 +26,14 @@ def test_a_pyramid_that_was_hidden_from_the_first_view_can_be_seen_to_have_gone(
 @pytest.mark.parametrize("has_been_read", [False, True])
 def test_a_piece_that_never_showed_in_a_plain_spot_is_not_taken_to_have_gone(has_been_read):
     background, read = Background(plain := view(TOP, 3)), np.full(GRID.shape, has_been_read)
-    background.keep(plain, read, read)
+    background.keep(plain, read)
     assert not background.vacated(plain, STANCE)
+
+
+@pytest.mark.parametrize(("colour", "vacated"), [(TOP, True), (RED, False)])
+def test_a_pyramid_is_seen_to_have_gone_from_the_edge_of_a_soft_shadow(colour, vacated):
+    background = Background(before := view(RED, 0.35))
+    background.keep(before, before.in_view)
+    shadow = np.interp(np.arange(GRID.shape[1]), GRID.pixels([(13, 15), (17, 15)])[:, 0], (1, 0.6))[:, None]
+    shaded = TopView(GRID, (view(colour, 0.35).pixels * shadow).astype(np.uint8), before.in_view)
+    assert background.vacated(shaded, STANCE) is vacated

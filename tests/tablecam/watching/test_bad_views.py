@@ -64,11 +64,28 @@ def test_a_stream_that_comes_back_at_another_size_keeps_its_pieces():
     assert shoot.sight.camera.size_px == (1600, 1200)
 
 
-def test_a_camera_that_hunts_for_focus_loses_no_piece():
+@pytest.mark.parametrize(("blur_px", "view"), [(0.8, View.CLEAR), (2.5, View.BLURRED), (6, View.BLURRED)])
+def test_a_camera_that_hunts_for_focus_loses_no_piece(blur_px, view):
     shoot = Shoot("pour")
-    blurred = shoot.hold(0.9, cv2.GaussianBlur(shoot.still.pixels, (0, 0), 6))
+    blurred = shoot.hold(0.9, cv2.GaussianBlur(shoot.still.pixels, (0, 0), blur_px))
     assert not news(blurred + shoot.hold(0.9))
-    assert (blurred[-1].view, shoot.sight.view) == (View.BLURRED, View.CLEAR)
+    assert (blurred[-1].view, shoot.sight.view) == (view, View.CLEAR)
+
+
+def test_a_picture_that_stays_soft_is_watched_in_the_end():
+    shoot = Shoot("pour")
+    soft = cv2.GaussianBlur(shoot.still.pixels, (0, 0), 2.5)
+    assert {sight.view for sight in shoot.hold(9, soft)[2:]} == {View.BLURRED}
+    assert shoot.hold(2, soft)[-1].view is View.CLEAR
+
+
+def test_a_camera_that_starts_out_of_focus_reads_the_table_again_once_it_is_sharp():
+    shoot = Shoot("stance")
+    whole, shoot.watcher = shoot.sight.reading, Watcher(TABLE)
+    first = shoot.hold(1.5, cv2.GaussianBlur(shoot.still.pixels, (0, 0), 2.5))[-1].reading
+    readings = (whole, first, shoot.hold(1.5)[-1].reading)
+    true, soft, sharp = (sorted(piece.description for piece in each.pieces) for each in readings)
+    assert soft != sharp == true
 
 
 def test_something_in_front_of_the_camera_changes_nothing_even_if_it_looks_like_a_table():

@@ -227,3 +227,18 @@ def test_two_doubtful_looks_from_another_side_do_not_sway_a_sure_voter():
     tracker, red = watching([bead(5)]), bead(5).but(colour="red", sure=False)
     assert not looks(tracker, [red, red], is_new=lambda _: True)
     assert looks(tracker, [red], is_new=lambda _: True)
+
+
+@pytest.mark.parametrize("covered", [False, True])
+def test_a_doubtful_piece_becomes_sure_only_in_plain_view(covered):
+    tracker = watching([doubtful := position(heading=0, sure=False)])
+    show(tracker, [doubtful])
+    show(tracker, [position(heading=0)], covered=lambda _: covered, **UNCHANGED)
+    assert tracker.pieces[0].sure is not covered
+
+
+def test_a_piece_that_is_not_found_has_not_been_shown_though_one_look_saw_bare_table():
+    tracker = watching([position(heading=0)])
+    for bare in (False, False, True):
+        shown = tracker.update(replace(PLAIN, vacated=lambda _, bare=bare: bare), "")
+    assert (tracker.confirm(frozenset()), shown) == (False, {"R1": False})

@@ -3,11 +3,12 @@ import numpy as np
 import pytest
 
 from tablecam.watching import visibility
+from tablecam.watching.background import Background
 from tablecam.watching.hands import RESTING_S
 from tablecam.watching.sight import View
 from tablecam.watching.watcher import Watcher
 from tests.films.visits import TABLE, Shoot, by_id, differing, news, stills, true_place
-from training.render.filming import SKINS, Arm
+from training.render.filming import SKINS, Arm, shifted
 from training.render.seating import Seating
 
 
@@ -27,6 +28,23 @@ def test_a_move_is_reported_when_the_hand_that_rested_on_it_leaves(arm):
     assert (news(sights), by_id(shoot.sight.reading).keys()) == ([], before.keys())
     assert len(news(shoot.hold(1))) == 1
     assert len(differing(before, by_id(shoot.sight.reading))) == 1
+
+
+def test_a_move_that_shakes_the_table_is_reported_when_the_hand_leaves():
+    shoot, after = Shoot("pour"), stills()["stance"]
+    hand = Arm().over(after.pixels, after.camera, np.add(after.spot, (0, -3)))
+    shaken = [shifted(hand, np.array([by_px, 0])) for by_px in (0, 0, 5, 5, -4, -4)]
+    assert not news(shoot.show(map(shoot.filming.frame, shaken)) + shoot.hold(1.5, hand))
+    assert len(news(shoot.hold(1, after.pixels))) == 1
+
+
+def test_bands_of_flicker_do_not_make_a_still_hand_seem_to_leave():
+    shoot, after = Shoot("pour"), stills()["stance"]
+    hand = Arm().over(after.pixels, after.camera, np.add(after.spot, (0, -3)))
+    rows = np.arange(len(hand))[:, None, None]
+    banded = ((hand * (0.9 + 0.1 * np.sin(rows / 90 + number // 6 * np.pi))).astype(np.uint8) for number in range(20))
+    assert not news(shoot.show(map(shoot.filming.frame, banded)))
+    assert len(news(shoot.hold(1, after.pixels))) == 1
 
 
 def test_a_hand_that_has_been_over_a_resting_arm_and_gone_holds_nothing_back():
@@ -120,6 +138,16 @@ def test_a_voter_under_something_small_is_hidden_and_not_gone():
     assert shoot.piece_at(place).id in shoot.sight.hidden
     assert not news(shoot.hold(0.9))
     assert shoot.sight.hidden == set()
+
+
+def test_a_pyramid_that_could_not_be_seen_to_have_gone_is_looked_for_again(monkeypatch):
+    shoot = Shoot("stance")
+    stance, before = shoot.piece_at(shoot.still.spot), by_id(shoot.sight.reading).keys()
+    with monkeypatch.context() as patched:
+        patched.setattr(Background, "vacated", lambda *_: False)
+        assert not news(shoot.cut_to("pour", 1.5))
+    assert shoot.sight.hidden == {stance.id}
+    assert [before - by_id(sight.reading).keys() for sight in news(shoot.hold(2.5))] == [{stance.id}]
 
 
 def test_a_pyramid_under_a_hand_that_the_network_misses_is_hidden_and_not_gone(monkeypatch):
