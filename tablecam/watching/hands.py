@@ -75,9 +75,9 @@ class Hands:
         intruding = np.where(covered == self._covered_at_rest, changed & ~resting, covered)
         if _holds_a_hand(uncovered):
             self.uncovered_s = time_s
-        stirred, came = jumped & self._intruding, jumped & intruding & (covered | ~self._intruding & self._top)
-        left = stirred & ~intruding
-        if _holds_a_hand(stirred & stopped) or (_holds_a_hand(left) and left.sum() > 2 * came.sum()):
+        left, came = jumped & self._intruding & ~intruding, jumped & intruding & ~self._intruding
+        # A hand has withdrawn once it leaves the place where it had stopped, or if it goes without stopping.
+        if _holds_a_hand(left & stopped) or (_holds_a_hand(left) and left.sum() > 2 * came.sum()):
             self._withdrew_s = self.uncovered_s = time_s
         self._last, self._covered, self._intruding, self._time_s = view.coarse, covered, intruding, time_s
         self.reaching = _holds_a_hand(intruding & covered)

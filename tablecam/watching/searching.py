@@ -13,10 +13,12 @@ from tablecam.pieces import Point
 from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import Scan, scan
 from tablecam.watching.registration import LEAST_MATCHES, Match, match
+from tablecam_calibration.camera import Floats
 from tablecam_calibration.table_size import TableSize
 
 _THUMBNAIL_PX = (160, 120)
 _STEADY_PX_PER_S = 10
+_STEADY_LIGHT_PER_S = 0.25
 _LONGEST_GAP_S = 2
 
 
@@ -63,24 +65,31 @@ def _matched(seen: Scan, patterns: Sequence[np.ndarray]) -> Match | None:
     return next(filter(None, matches), None)
 
 
+def _is_steady(last: Floats, now: Floats, gap_s: float) -> bool:
+    """A camera in the hand sways, and one that has just been opened is still finding its exposure."""
+    shift_px, peak = cv2.phaseCorrelate(last.copy(), now.copy(), cv2.createHanningWindow(_THUMBNAIL_PX, cv2.CV_32F))
+    brightening = np.median(np.log((now + 1) / (last + 1)))
+    return bool(
+        peak > 0.3
+        and math.hypot(*shift_px) < _STEADY_PX_PER_S * gap_s
+        and abs(brightening) < _STEADY_LIGHT_PER_S * gap_s
+    )
+
+
 class SearchTimer:
     """Says when a search of video is worth its cost: once the camera is steady, and less often after each failure."""
 
     def __init__(self, time_s: float) -> None:
         self.since_s = self._time_s = self._searched_s = time_s
         self._gap_s = 0.0
-        self._thumbnail: np.ndarray | None = None
+        self._thumbnail: Floats | None = None
 
     def is_due(self, photo: Photo, time_s: float) -> bool:
         step = max(photo.size_px[0] // (3 * _THUMBNAIL_PX[0]), 1)
         green = cv2.resize(photo.pixels[::step, ::step, 1], _THUMBNAIL_PX, interpolation=cv2.INTER_AREA)
         last, self._thumbnail = self._thumbnail, green.astype(np.float32)
-        shift_px = math.inf
-        if last is not None:
-            window = cv2.createHanningWindow(_THUMBNAIL_PX, cv2.CV_32F)
-            shift, peak = cv2.phaseCorrelate(last, self._thumbnail.copy(), window)
-            shift_px = math.hypot(*shift) if peak > 0.3 else math.inf
-        steady, self._time_s = shift_px < _STEADY_PX_PER_S * (time_s - self._time_s), time_s
+        steady = last is not None and _is_steady(last, self._thumbnail, time_s - self._time_s)
+        self._time_s = time_s
         if abs(time_s - self._searched_s) < (self._gap_s if steady else _LONGEST_GAP_S):
             return False
         self._searched_s, self._gap_s = time_s, min(self._gap_s + 0.3, _LONGEST_GAP_S)

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 from tablecam.landscape import turn_between
+from tablecam.vision.photo import Photo
 from tablecam.watching.sight import View
 from tablecam.watching.watcher import FLIPPED, Watcher
 from tests.films.visits import TABLE, Shoot, by_id, differing, news, stills
@@ -77,6 +78,14 @@ def test_a_picture_that_stays_soft_is_watched_in_the_end():
     soft = cv2.GaussianBlur(shoot.still.pixels, (0, 0), 2.5)
     assert {sight.view for sight in shoot.hold(9, soft)[2:]} == {View.BLURRED}
     assert shoot.hold(2, soft)[-1].view is View.CLEAR
+
+
+def test_a_camera_that_has_just_been_opened_is_read_once_its_exposure_has_settled():
+    watcher, pixels = Watcher(TABLE), stills()["pour"].pixels
+    gains = np.r_[np.linspace(0.3, 1, 12), np.ones(8)]
+    sights = [watcher.see(Photo(cv2.convertScaleAbs(pixels, alpha=gain)), n / 10) for n, gain in enumerate(gains)]
+    assert [sight.reading for sight in sights[:12]] == [None] * 12
+    assert len(news(sights)) == 1
 
 
 def test_a_camera_that_starts_out_of_focus_reads_the_table_again_once_it_is_sharp():

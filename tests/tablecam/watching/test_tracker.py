@@ -242,3 +242,12 @@ def test_a_piece_that_is_not_found_has_not_been_shown_though_one_look_saw_bare_t
     for bare in (False, False, True):
         shown = tracker.update(replace(PLAIN, vacated=lambda _, bare=bare: bare), "")
     assert (tracker.confirm(frozenset()), shown) == (False, {"R1": False})
+
+
+@pytest.mark.parametrize("new_view", [False, True])
+def test_a_doubtful_voter_that_takes_a_new_colour_was_swayed_unless_the_view_is_new(new_view):
+    tracker = watching([clear := bead(5).but(sure=False)])
+    show(tracker, [clear])
+    unclear = {"difference": lambda _: Difference.AMBIGUOUS, "is_new": lambda _: new_view}
+    assert show(tracker, [bead(5).but(colour="yellow")], **unclear) is not new_view
+    assert tracker.pieces[0].colour == "yellow"

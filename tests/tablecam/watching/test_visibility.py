@@ -30,6 +30,14 @@ def test_a_move_is_reported_when_the_hand_that_rested_on_it_leaves(arm):
     assert len(differing(before, by_id(shoot.sight.reading))) == 1
 
 
+def test_a_hand_that_pauses_and_then_reaches_further_has_not_left():
+    shoot, beside = Shoot("pour"), np.add(stills()["stance"].spot, (4, 0))
+    sights = shoot.hold(0.8, shoot.with_arm(beside, Arm(90)))
+    shoot.still = stills()["stance"]
+    assert not news(sights + shoot.hold(1.4, shoot.with_arm(np.add(beside, (0, 5)), Arm(90))))
+    assert len(news(shoot.hold(1))) == 1
+
+
 def test_a_move_that_shakes_the_table_is_reported_when_the_hand_leaves():
     shoot, after = Shoot("pour"), stills()["stance"]
     hand = Arm().over(after.pixels, after.camera, np.add(after.spot, (0, -3)))
