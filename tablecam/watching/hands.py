@@ -14,6 +14,8 @@ RESTING_S = 3.5
 _AFTERMATH_S = 1.5
 """For this long after a hand withdraws, its move is over whatever other hands do."""
 _LEAVING_S = 0.45
+_LEAST_LEFT_SHARE = 0.15
+"""A hand that reaches further uncovers less than this, beside its wrist."""
 _LEAST_JUMP = 0.15
 _HALF_A_PALM_IN = 1
 
@@ -21,6 +23,14 @@ _HALF_A_PALM_IN = 1
 def _holds_a_hand(cells: Mask) -> bool:
     """Someone who only fidgets covers and uncovers slivers."""
     return bool(cv2.erode(cells.view(np.uint8), np.ones((3, 3), np.uint8), borderValue=(0,)).any())
+
+
+def _is_withdrawing(were: Mask, are: Mask, jumped: Mask, stopped: Mask) -> bool:
+    """From the cells that `were` and `are` intruding: a hand leaves where it had stopped, or goes without stopping."""
+    left, came = jumped & were & ~are, jumped & are & ~were
+    if _holds_a_hand(left & stopped) and left.sum() > _LEAST_LEFT_SHARE * were.sum():
+        return True
+    return _holds_a_hand(left) and bool(left.sum() > 2 * came.sum())
 
 
 def _joined_to(seeds: Mask, cells: Mask) -> Mask:
@@ -75,9 +85,7 @@ class Hands:
         intruding = np.where(covered == self._covered_at_rest, changed & ~resting, covered)
         if _holds_a_hand(uncovered):
             self.uncovered_s = time_s
-        left, came = jumped & self._intruding & ~intruding, jumped & intruding & ~self._intruding
-        # A hand has withdrawn once it leaves the place where it had stopped, or if it goes without stopping.
-        if _holds_a_hand(left & stopped) or (_holds_a_hand(left) and left.sum() > 2 * came.sum()):
+        if _is_withdrawing(self._intruding, intruding, jumped, stopped):
             self._withdrew_s = self.uncovered_s = time_s
         self._last, self._covered, self._intruding, self._time_s = view.coarse, covered, intruding, time_s
         self.reaching = _holds_a_hand(intruding & covered)

@@ -178,10 +178,8 @@ class Track:
         It is for one more voter, and for a piece in doubt that only seems to have moved, or is seen from another side.
         """
         was, now = self.piece, rival.piece
-        if was and now:
-            unlikely = self.is_doubted and (rival.new_view or same_name(was, now))
-        else:
-            unlikely = isinstance(now, Bead)
+        hard_to_tell = was and now and self.is_doubted and (rival.new_view or same_name(was, now))
+        unlikely = hard_to_tell or (was is None and isinstance(now, Bead))
         return now is None or rival.difference > (Difference.AMBIGUOUS if unlikely else Difference.NONE)
 
     @property
