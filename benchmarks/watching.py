@@ -25,6 +25,7 @@ from tablecam_calibration.camera import Camera
 from tablecam_calibration.table_size import TableSize
 from training.render.filming import Arm, Filming, Still, load_stills
 from training.render.seating import Seating
+from training.render.troubles import TROUBLES, Trouble
 
 NO_NEWS = ("knock", "mug", "mug gone", "light", "other side", "nothing")
 _LONGEST_SEARCH_S = 5
@@ -43,6 +44,10 @@ def _shown(watcher: Watcher, filmed: Iterable[tuple[MatLike, float]]) -> list[Si
     return [watcher.see(Photo(np.asarray(pixels, np.uint8)), time_s) for pixels, time_s in filmed]
 
 
+def _spoiled(filmed: Iterable[tuple[MatLike, float]], spoil: Trouble) -> Iterator[tuple[MatLike, float]]:
+    return ((spoil(pixels, time_s), time_s) for pixels, time_s in filmed)
+
+
 def _in_true_axes(reading: Landscape, seen_by: Camera, true: Camera) -> list[Either]:
     """The pieces, turned by the right angles that take one camera's axes to the other's."""
     turn = (true.camera_from_table.T @ seen_by.camera_from_table)[:2, :2].round()
@@ -57,14 +62,18 @@ def _wrong(seen: list[Either], truth: Landscape) -> set[str]:
     return missed | {f"invented {piece.id}" for index, piece in enumerate(seen) if index not in pairs.values()}
 
 
-def _faults(stills: list[Still], seed: int, seated: bool) -> Iterator[tuple[str, list[str]]]:
+def _faults(
+    stills: list[Still], seed: int, seated: bool, trouble: Trouble | None = None
+) -> Iterator[tuple[str, list[str]]]:
     """Each event, with what the watcher got wrong about it."""
     rng, watcher, start = np.random.default_rng(seed), _watcher(stills[0]), stills[0]
     filming = Filming(seed, rng.uniform(1, 7), rng.uniform(0, 0.12), 0.15 * rng.random())
     seating = Seating(start.landscape.table.pale, seed)
 
     def shown(filmed: Iterable[tuple[MatLike, float]]) -> list[Sight]:
-        return _shown(watcher, ((seating.over(*frame), frame[1]) for frame in filmed) if seated else filmed)
+        for spoil in filter(None, [seating.over if seated else None, trouble]):
+            filmed = _spoiled(filmed, spoil)
+        return _shown(watcher, filmed)
 
     seating.shift(start.camera)
     each_second = (shown(filming.hold(start.pixels, 1))[-1].camera for _ in range(_LONGEST_SEARCH_S))
@@ -98,11 +107,13 @@ def _faults(stills: list[Still], seed: int, seated: bool) -> Iterator[tuple[str,
 @click.argument("videos", nargs=-1, required=True, type=Path)
 @click.option("--take", default=0, help="Another take has other arms, noise and exposure.")
 @click.option("--seated", is_flag=True, help="Four players sit round the table, and shift before each move.")
-def films(videos: tuple[Path, ...], take: int, seated: bool) -> None:
+@click.option("--trouble", type=click.Choice([*TROUBLES]), help="What goes wrong with the picture all the while.")
+def films(videos: tuple[Path, ...], take: int, seated: bool, trouble: str | None) -> None:
     """Film the stills that `training.render.visits` made, and count the faults at each kind of event."""
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for video in videos:
-        for event, faults in _faults(load_stills(video), crc32(f"{video.name} {take}".encode()), seated):
+        seed = crc32(f"{video.name} {take}".encode())
+        for event, faults in _faults(load_stills(video), seed, seated, TROUBLES[trouble] if trouble else None):
             tallies[event].update(["filmed", *(faults or ["faultless"])])
             if faults:
                 click.echo(f"{video.name}, {event}: {', '.join(faults)}", err=True)

@@ -72,8 +72,8 @@ class Hands:
             self._calm_s = time_s
         covered, stopped = _cells(covered, view) & self._top, self._time_s - self._jumped_s >= SETTLING_S
         jumped = (covered != self._covered) | (magnitude(view.coarse - self._last) > _LEAST_JUMP)
-        # Flicker is no motion. A hand or a sleeve may be of the table's own colour, and then only its outline moves.
-        jumped &= _cells(grown(moving, _HALF_A_PALM_IN), view)
+        # A hand of the table's own colour moves only at its outline, and its soft shadow not at all. Nor does flicker.
+        jumped = _joined_to(jumped & _cells(grown(moving, _HALF_A_PALM_IN), view), jumped)
         self._jumped_s[jumped] = time_s
         changed, uncovered = magnitude(view.coarse - self._rest) > _LEAST_JUMP, jumped & self._covered & ~covered
         resting = time_s - self._jumped_s >= np.where(self._top, RESTING_S, _AFTERMATH_S)

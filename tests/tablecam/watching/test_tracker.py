@@ -251,3 +251,11 @@ def test_a_doubtful_voter_that_takes_a_new_colour_was_swayed_unless_the_view_is_
     unclear = {"difference": lambda _: Difference.AMBIGUOUS, "is_new": lambda _: new_view}
     assert show(tracker, [bead(5).but(colour="yellow")], **unclear) is not new_view
     assert tracker.pieces[0].colour == "yellow"
+
+
+@pytest.mark.parametrize("sure", [False, True])
+def test_a_doubtful_position_has_been_spun_only_if_some_look_is_sure_of_it(sure):
+    tracker, spun = watching([first := position(heading=0, sure=False)]), position(heading=120, sure=False)
+    show(tracker, [first])
+    assert looks(tracker, [spun, spun.but(sure=sure), spun], difference=lambda _: Difference.AMBIGUOUS) is sure
+    assert tracker.pieces[0].heading == 120
