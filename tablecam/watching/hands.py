@@ -61,7 +61,7 @@ class Hands:
         """When each cell last came to look quite different."""
 
     def rebase(self, view: TopView) -> None:
-        """All looks different, through a knock or a new light. Only a hand that the network sees is still one."""
+        """All looks different, from another place or in a new light. Only a hand that the network sees is still one."""
         self._last = view.coarse
         self._intruding &= self._covered
         np.copyto(self._rest, self._last, where=~self._intruding[..., None])

@@ -80,7 +80,6 @@ class Monitor:
         """Take in a frame. Of one in which nothing moves, little needs working out."""
         if photo.size_px != self.calibration.camera.size_px:
             return View.MOVED
-        upsets = self.upsets
         if self._is_blurred(photo, time_s):
             return View.BLURRED
         view = self.pose.view(photo)
@@ -102,6 +101,7 @@ class Monitor:
                     moving[:] = False
                     self.agenda.start_over()
                     self.motion.smear(time_s)
+                    self.hands.rebase(followed)
             view, self._checked_s = followed, time_s
         if time_s - self.moved_s < SETTLING_S:
             self.frames = RecentFrames(photo)
@@ -112,8 +112,6 @@ class Monitor:
         self._differs = differs
         if swung or moving.any() or (overdue and (differs.any() or self.visibility.covered.any())):
             self.visibility = Visibility(view, self.calibration.camera)
-        if self.upsets > upsets:
-            self.hands.rebase(view)
         self.hands.see(view, self.visibility.maybe_hands, moving, time_s)
         self.agenda.see(moving, self._restless, self.hands.uncovered_s == time_s, time_s)
         if self.pose.worn and not self.hands.uncovering:
