@@ -1,7 +1,6 @@
 """Frames of a video file or a stream, through PyAV: upright RGB with square pixels, about ten a second."""
 
 import math
-import os
 from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
@@ -16,8 +15,8 @@ from tablecam.errors import TablecamError
 from tablecam.watching import timing
 
 MOST_PIXELS = 8192 * 4320
-_THREADS = min(math.ceil((os.cpu_count() or 1) / 2), 16)
-"""The other half of the cores are left to the watcher, which a decoder on all of them would hold up."""
+_PIXELS_PER_S_OF_A_THREAD, _MOST_THREADS = 1920 * 1080 * 12, 8
+"""One thread decodes this much of a file while the watcher works through a second of it. More would hold that up."""
 _TimedPixels = tuple[NDArray[np.uint8], float]
 # FFmpeg will play a text file, as pictures of its pages.
 _TEXT_CODECS = ("ansi", "bintext", "xbin", "idf")
@@ -46,7 +45,7 @@ class _Decoder:
         self.stream, self.codec = stream, stream.codec_context
         if self.codec.width * self.codec.height > MOST_PIXELS:
             raise TablecamError(f"the video is {self.codec.width} x {self.codec.height}: the limit is 8192 x 4320")
-        self.codec.thread_type, self.codec.thread_count = thread_type, _THREADS
+        self.codec.thread_type = thread_type
         self.codec.options["max_pixels"] = str(2 * MOST_PIXELS)  # The decoder counts its own margins too.
         self.ever_damaged = self._damaged = False
         self._reformatter = VideoReformatter()
@@ -118,6 +117,8 @@ def file_frames(path: Path) -> Generator[_TimedPixels, None, None]:
         stream = decoder.stream
         origin_s = (stream.start_time or 0) * float(stream.time_base)
         rate = float(stream.guessed_rate or 25)
+        threads = math.ceil(decoder.codec.width * decoder.codec.height * rate / _PIXELS_PER_S_OF_A_THREAD)
+        decoder.codec.thread_count = min(threads, _MOST_THREADS)
         end_s, time_s, torn, decoded = 0.0, None, False, 0
         for packet in container.demux():
             span_s = _span_s(packet)
