@@ -60,12 +60,15 @@ class Hands:
         self._jumped_s = np.full(self._covered.shape, -np.inf)
         """When each cell last came to look quite different."""
 
-    def rebase(self, view: TopView) -> None:
-        """All looks different, from another place or in a new light. Only a hand that the network sees is still one."""
-        self._last = view.coarse
-        self._intruding &= self._covered
-        np.copyto(self._rest, self._last, where=~self._intruding[..., None])
-        self._jumped_s[~self._intruding] = -np.inf
+    def rebase(self, view: TopView, top_too: bool) -> None:
+        """What lies beyond the top looks different after any knock, and the top too after a swing or in a new light.
+
+        Only a hand that the network sees is then still one.
+        """
+        cells = (top_too | ~self._top) & ~(self._intruding & self._covered)
+        self._last = np.where(cells[..., None], view.coarse, self._last)
+        np.copyto(self._rest, view.coarse, where=cells[..., None])
+        self._intruding[cells], self._jumped_s[cells] = False, -np.inf
 
     def see(self, view: TopView, covered: Mask, moving: Mask, time_s: float) -> None:
         if not self.uncovering:

@@ -82,7 +82,7 @@ class Monitor:
             return View.MOVED
         if self._is_blurred(photo, time_s):
             return View.BLURRED
-        view = self.pose.view(photo)
+        view, upsets = self.pose.view(photo), self.upsets
         moving, overdue, swung = self.motion.moving(view), abs(time_s - self._checked_s) >= _RECHECK_S, False
         if (overdue or moving.any()) and (fault := fault_in(photo, self.calibration)):
             self._checked_s = -math.inf
@@ -101,7 +101,6 @@ class Monitor:
                     moving[:] = False
                     self.agenda.start_over()
                     self.motion.smear(time_s)
-                    self.hands.rebase(followed)
             view, self._checked_s = followed, time_s
         if time_s - self.moved_s < SETTLING_S:
             self.frames = RecentFrames(photo)
@@ -112,6 +111,8 @@ class Monitor:
         self._differs = differs
         if swung or moving.any() or (overdue and (differs.any() or self.visibility.covered.any())):
             self.visibility = Visibility(view, self.calibration.camera)
+        if self.upsets > upsets:
+            self.hands.rebase(view, top_too=swung)
         self.hands.see(view, self.visibility.maybe_hands, moving, time_s)
         self.agenda.see(moving, self._restless, self.hands.uncovered_s == time_s, time_s)
         if self.pose.worn and not self.hands.uncovering:
@@ -150,7 +151,7 @@ class Monitor:
         """When a lamp is moved, all jumps as it does with a knock, and none of that is a hand."""
         if self.background.is_relit(self.view, self._differs & self.motion.still & ~self.visibility.buried, pieces):
             self._look_afresh()
-            self.hands.rebase(self.view)
+            self.hands.rebase(self.view, top_too=True)
 
     def _look_afresh(self) -> None:
         self.upsets += 1

@@ -178,8 +178,7 @@ class Track:
         It is for one more voter, and for a piece in doubt that only seems to have moved, or is seen from another side.
         """
         was, now = self.piece, rival.piece
-        seems_moved = was and now and same_name(was, now) and not any(seen.sure for seen in self.dissent)
-        hard_to_tell = self.is_doubted and (rival.new_view or seems_moved)
+        hard_to_tell = self.is_doubted and (rival.new_view or (was and now and same_name(was, now)))
         unlikely = hard_to_tell or (was is None and isinstance(now, Bead))
         return now is None or rival.difference > (Difference.AMBIGUOUS if unlikely else Difference.NONE)
 

@@ -253,9 +253,9 @@ def test_a_doubtful_voter_that_takes_a_new_colour_was_swayed_unless_the_view_is_
     assert tracker.pieces[0].colour == "yellow"
 
 
-@pytest.mark.parametrize("sure", [False, True])
-def test_a_doubtful_position_has_been_spun_only_if_some_look_is_sure_of_it(sure):
-    tracker, spun = watching([first := position(heading=0, sure=False)]), position(heading=120, sure=False)
+@pytest.mark.parametrize(("difference", "spun"), [(Difference.AMBIGUOUS, False), (Difference.PLAIN, True)])
+def test_a_doubtful_position_at_a_new_heading_was_spun_only_if_its_pixels_show_that(difference, spun):
+    tracker = watching([first := position(heading=0, sure=False)])
     show(tracker, [first])
-    assert looks(tracker, [spun, spun.but(sure=sure), spun], difference=lambda _: Difference.AMBIGUOUS) is sure
+    assert show(tracker, [position(heading=120)], difference=lambda _: difference) is spun
     assert tracker.pieces[0].heading == 120
