@@ -62,9 +62,7 @@ def _wrong(seen: list[Either], truth: Landscape) -> set[str]:
     return missed | {f"invented {piece.id}" for index, piece in enumerate(seen) if index not in pairs.values()}
 
 
-def _faults(
-    stills: list[Still], seed: int, seated: bool, trouble: Trouble | None = None
-) -> Iterator[tuple[str, list[str]]]:
+def _faults(stills: list[Still], seed: int, seated: bool, trouble: Trouble | None) -> Iterator[tuple[str, list[str]]]:
     """Each event, with what the watcher got wrong about it."""
     rng, watcher, start = np.random.default_rng(seed), _watcher(stills[0]), stills[0]
     filming = Filming(seed, rng.uniform(1, 7), rng.uniform(0, 0.12), 0.15 * rng.random())

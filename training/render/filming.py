@@ -92,6 +92,12 @@ class Arm:
         return paint(picture, camera, list(self._limbs(tip_in)), self)
 
 
+def lit(picture: MatLike, light: MatLike) -> MatLike:
+    """A copy of the picture under a coarse map (rows, columns) of light, out of 255."""
+    shares = cv2.cvtColor(cv2.resize(light, picture.shape[1::-1]), cv2.COLOR_GRAY2RGB)
+    return cv2.multiply(picture, shares, scale=1 / 255)
+
+
 def paint(picture: MatLike, camera: Camera, limbs: Sequence[Limb], lit_like: Arm) -> MatLike:
     """A copy of the picture with rounded limbs over it, and shadows that fall as an arm's do."""
     shadow = np.zeros(np.array(picture.shape[:2]) // 4, np.uint8)
@@ -105,8 +111,7 @@ def paint(picture: MatLike, camera: Camera, limbs: Sequence[Limb], lit_like: Arm
         cast = at_height(ends[:, :2] + ends[:, 2:] * lit_like.shadow_in)
         stroke(shadow, cast, thick_in, (255 * lit_like.shadow_depth,), 0.25)
     blur_px = lit_like.shadow_blur_in * float(camera.px_per_in(limbs[0][0][0] * [1, 1, 0])) / 4 if limbs else 1
-    light = cv2.resize(255 - cv2.GaussianBlur(shadow, (0, 0), blur_px), picture.shape[1::-1])
-    picture = cv2.multiply(picture, cv2.cvtColor(light, cv2.COLOR_GRAY2RGB), scale=1 / 255)
+    picture = lit(picture, 255 - cv2.GaussianBlur(shadow, (0, 0), blur_px))
     for share in (1, 0.8, 0.5):
         for ends, thick_in, colour in limbs:
             stroke(picture, ends, thick_in * share, (np.array(colour) * (1.25 - 0.45 * share)).tolist())

@@ -7,15 +7,13 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
-from training.render.filming import shifted
+from training.render.filming import lit, shifted
 
 Trouble = Callable[[MatLike, float], MatLike]
 
 
-def _lit(picture: MatLike, light: MatLike) -> MatLike:
-    """Times a coarse map (rows, columns) of shares up to 1."""
-    shares = cv2.cvtColor((255 * light).round().astype(np.uint8), cv2.COLOR_GRAY2RGB)
-    return cv2.multiply(picture, cv2.resize(shares, picture.shape[1::-1]), scale=1 / 255)
+def _dimmed(picture: MatLike, shares: MatLike) -> MatLike:
+    return lit(picture, (255 * shares).round().astype(np.uint8))
 
 
 def shaking(picture: MatLike, time_s: float) -> MatLike:
@@ -26,7 +24,7 @@ def shaking(picture: MatLike, time_s: float) -> MatLike:
 
 def banding(picture: MatLike, time_s: float) -> MatLike:
     """A lamp that flickers with the mains draws bands, which roll down the picture."""
-    return _lit(picture, 0.94 + 0.06 * np.sin(np.linspace(0, 20, 120) + 7 * time_s)[:, None])
+    return _dimmed(picture, 0.94 + 0.06 * np.sin(np.linspace(0, 20, 120) + 7 * time_s)[:, None])
 
 
 def hunting(picture: MatLike, time_s: float) -> MatLike:
@@ -39,7 +37,7 @@ def pacing(picture: MatLike, time_s: float) -> MatLike:
     """Someone walks to and fro under the lamp."""
     rows, columns = np.mgrid[-1:1:30j, -1:1:40j]
     away = np.hypot(columns - 1.3 * math.sin(0.9 * time_s), (rows - 0.7 * math.sin(0.37 * time_s)) / 2.5)
-    return _lit(picture, 1 - 0.33 * np.clip(1.6 - 5 * away, 0, 1))
+    return _dimmed(picture, 1 - 0.33 * np.clip(1.6 - 5 * away, 0, 1))
 
 
 TROUBLES: dict[str, Trouble] = {each.__name__: each for each in (shaking, banding, hunting, pacing)}
