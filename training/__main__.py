@@ -63,10 +63,10 @@ class _Run:
         settings = Settings(self.seed, self.steps or recipe.steps, self.batch or recipe.batch, self.device, bfloat16)
         if isinstance(recipe.source, FromPatches):
             settings = replace(settings, patches=self.patches, samples=self.samples)
-            for series in recipe.source.series:
-                folder, numbers = series.folder(self.work, self.samples), range(self.patches * series.multiple)
-                groups = [numbers[n : n + PATCHES_AT_ONCE] for n in numbers[::PATCHES_AT_ONCE]]
-                self._rendered(series.name, partial(render, series, folder=folder, samples=self.samples), groups)
+            series = recipe.source.series
+            folder, numbers = series.folder(self.work, self.samples), range(self.patches * series.multiple)
+            groups = [numbers[n : n + PATCHES_AT_ONCE] for n in numbers[::PATCHES_AT_ONCE]]
+            self._rendered(series.name, partial(render, series, folder=folder, samples=self.samples), groups)
         mined = {"mistakes_of": self._hashes("finder")} if recipe.mined else {}
         manifest.record(path, train(name, settings, self.commit, self.work, path, self.workers - 1) | mined)
 

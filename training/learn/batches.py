@@ -10,7 +10,7 @@ from numpy.random import Generator
 from torch import Tensor
 from torch.utils.data import DataLoader, default_collate
 
-from training.learn.covering import COVERED_SHARE, covered
+from training.learn.covering import covered
 from training.learn.finder_examples import photographed
 from training.learn.recipes import Draw, Example, FromPatches
 from training.render.patches import HELD_OUT_EVERY, Patch
@@ -35,14 +35,13 @@ class PatchDraw:
     samples: int
 
     def __call__(self, rng: Generator, held_out: bool) -> list[Example]:
-        choices = [series for series in self.source.series for _ in range(series.multiple)]
-        series = choices[rng.integers(len(choices))]
+        series = self.source.series
         count = self.patches * series.multiple
         number = HELD_OUT_EVERY * rng.integers(math.ceil(count / HELD_OUT_EVERY))
         while not held_out and number % HELD_OUT_EVERY == 0:
             number = rng.integers(count)
         patch = Patch.load(series.folder(self.work, self.samples) / f"{number:06}.json")
-        patch = covered(rng, patch) if rng.random() < COVERED_SHARE else patch
+        patch = covered(rng, patch) if rng.random() < self.source.covered_share else patch
         picture = photographed(rng, patch)
         return [example for _ in range(1 if held_out else _CUTS) for example in self.source.cut(rng, patch, picture)]
 

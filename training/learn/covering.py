@@ -11,7 +11,6 @@ from training.paint.lettering import any_caption
 from training.render.patches import Label, Patch
 from training.render.surfaces import noise
 
-COVERED_SHARE = 0.15
 _DECOYS = 8
 """How many places on what was painted are labelled as clutter, which the close-up networks are then offered."""
 

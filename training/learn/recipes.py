@@ -30,8 +30,10 @@ Draw = Callable[[Generator, bool], Sequence[Example]]
 class FromPatches:
     """Examples that are cut from ray-traced patches, which must be rendered first."""
 
-    series: tuple[Series, ...]
+    series: Series
     cut: Callable[[Generator, Patch, Reduced], Sequence[Example]]
+    covered_share: float = 0.15
+    """How many of the patches have an arm, a belonging or lettering painted over them."""
 
 
 @dataclass(frozen=True)
@@ -52,18 +54,18 @@ def _finder_examples(rng: Generator, patch: Patch, picture: Reduced) -> list[Exa
 
 RECIPES = {
     "occlusion": Recipe(Segmenter, occlusion_examples, occlusion_losses, batch=12, steps=18_000),
-    "finder": Recipe(Finder, FromPatches((GENERAL,), _finder_examples), finder_losses, batch=16, steps=18_000),
+    "finder": Recipe(Finder, FromPatches(GENERAL, _finder_examples), finder_losses, batch=16, steps=18_000),
     "bead": Recipe(
         partial(CloseUp, BeadOutput, _BEAD_PX, 32, 32),
-        FromPatches((TRAYS, GENERAL), partial(close_up_examples, BeadOutput, _BEAD_PX)),
+        FromPatches(TRAYS, partial(close_up_examples, BeadOutput, _BEAD_PX), covered_share=0),
         bead_losses,
         batch=192,
-        steps=26_000,
+        steps=30_000,
         mined=True,
     ),
     "pyramid": Recipe(
         partial(CloseUp, PyramidOutput, _PYRAMID_PX, 24, 48),
-        FromPatches((GENERAL,), partial(close_up_examples, PyramidOutput, _PYRAMID_PX)),
+        FromPatches(GENERAL, partial(close_up_examples, PyramidOutput, _PYRAMID_PX)),
         pyramid_losses,
         batch=160,
         steps=14_000,
