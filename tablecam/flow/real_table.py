@@ -69,7 +69,7 @@ class RealTable:
         if sight.photo:
             self.is_live = not sight.by_hand
         if sight.reading and self.photo_stands:
-            self.follower.see(sight.reading, sight.hidden)
+            self.follower.see(sight.reading, sight.hidden, reaching=sight.view is View.HAND)
         if sight.glimpsed:
             self.follower.glimpse(sight.glimpsed)
 

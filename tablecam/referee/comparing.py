@@ -21,6 +21,8 @@ class Look:
 
     reading: Reading
     hidden: Set[str] = frozenset()
+    reaching: bool = False
+    """A hand has just come over the table, and is still there."""
 
     def could_miss(self, piece: Either) -> bool:
         """Whether a piece could be at its place and yet not be in the reading."""
@@ -31,6 +33,10 @@ class Look:
 
     def remembers(self, pair: Pair) -> bool:
         return pair.seen is not None and pair.seen.id in self.hidden
+
+    def shows(self, pair: Pair) -> bool:
+        """Whether a difference is there to be seen now. A piece that is missing may be in a hand, on its way."""
+        return not (self.remembers(pair) if pair.seen else self.reaching)
 
     def hides(self, pair: Pair) -> bool:
         return self.remembers(pair) if pair.seen else self.could_miss(pair.piece)

@@ -56,11 +56,14 @@ class Follower:
         self._glimpsed: dict[str, Either] = {}
         self._review, self._stale = _Review([]), True
 
-    def see(self, reading: Reading, hidden: Set[str] = frozenset()) -> None:
-        """Take in the table. The `hidden` pieces of the reading are as they were last seen, and show nothing new."""
+    def see(self, reading: Reading, hidden: Set[str] = frozenset(), reaching: bool = False) -> None:
+        """Take in the table. The `hidden` pieces of the reading are as they were last seen, and show nothing new.
+
+        While a hand is `reaching` over the table, no more pieces are taken to have left it.
+        """
         self._catch_up()
         self._glimpsed = {}
-        if (look := Look(reading, hidden)) != self._look:
+        if (look := Look(reading, hidden, reaching)) != self._look:
             self._look, self._stale = look, True
 
     def discard(self) -> None:
@@ -226,8 +229,8 @@ class Follower:
             self._checklist.tick(chore)
         self._excused = [excuse for excuse in self._excused if excuse.is_among(seen.odd)]
         further, guided = gone_further(seen.to_do, look)
-        # A hidden piece counts only if it differed in the same way while it could be seen.
-        odd = [pair for pair in seen.odd + further if not look.remembers(pair) or pair.is_among(self._review.odd)]
+        # What cannot be seen counts only if it differed in the same way while it could.
+        odd = [pair for pair in seen.odd + further if look.shows(pair) or pair.is_among(self._review.odd)]
         open_ = [pair for pair in odd if not pair.is_among(self._excused)]
         evidence = [pair for pair in open_ if (not pair.seen or pair.seen.sure) and not pair.is_among(self._declined)]
         account = best_account(game, evidence, guided)

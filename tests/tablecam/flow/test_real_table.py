@@ -203,6 +203,24 @@ def test_a_ruling_that_a_hidden_piece_could_change_says_so(hidden, says_so):
     assert "hidden" not in host.topics
 
 
+def test_a_position_that_a_hand_is_still_sliding_is_not_called_missing():
+    host = Watched(position("R5", 22, 10, 180), *VOTERS, backpedalling={"R5": 5})
+    before = host.topics
+    host.sees(removed=["R5"], view=View.HAND)
+    assert (host.topics, host.events) == (before, [])
+    host.sees(position("R5", 27, 10, 180))
+    assert host.piece("R5").x == 27
+
+
+def test_a_piece_is_missing_once_the_hand_has_gone_and_stays_so_when_another_comes():
+    host = Watched(stance("R1", 10, 10), *VOTERS)
+    host.sees(removed=["R1"], view=View.HAND)
+    assert not host.offered(acts.Resolve)
+    for view in (View.CLEAR, View.HAND):
+        host.sees(view=view)
+        assert host.offered(acts.Resolve)
+
+
 def dimmed(host):
     middles = [np.mean(shape.points, 0)[:2] for shape in host.view.map.over if isinstance(shape, Wash)]
     return {each.id for each in host.flow.game.landscape.pieces if any(np.allclose(each.centre, at) for at in middles)}
