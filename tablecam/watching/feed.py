@@ -88,7 +88,7 @@ class Feed:
 
     def see(self, photo: Photo, time_s: float) -> View:
         view = self.monitor.see(photo, time_s)
-        self.monitor.check_light(self.model.tracker.pieces)
+        self.monitor.check_light(self.model.tracker.pieces, time_s)
         self.model.tracker.interrupt(self.camera, self.monitor.is_moving)
         return view
 

@@ -88,7 +88,9 @@ class Hands:
         intruding = np.where(covered == self._covered_at_rest, changed & ~resting, covered)
         if _holds_a_hand(uncovered):
             self.uncovered_s = time_s
-        if _is_withdrawing(self._intruding, intruding, jumped, stopped):
+        # A shadow that is passing can dwarf a hand, so what the network sees is also judged by itself.
+        parts = self._covered | covered, np.ones_like(covered)
+        if any(_is_withdrawing(self._intruding & part, intruding & part, jumped, stopped) for part in parts):
             self._withdrew_s = self.uncovered_s = time_s
         self._last, self._covered, self._intruding, self._time_s = view.coarse, covered, intruding, time_s
         self.reaching = _holds_a_hand(intruding & covered)

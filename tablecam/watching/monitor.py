@@ -57,8 +57,8 @@ class Monitor:
         """The ids of pieces that were not there when their spots were last read, though neither was bare table."""
         self.moved_s, self._checked_s, self._blurred_s = -math.inf, -math.inf, math.inf
         self._knocked_from, self._knocked = calibration, False
-        self.upsets = 0
-        """How many times a knock, a lamp or the focus has changed how all of the table looks."""
+        self.upset_s = -math.inf
+        """When a knock, a lamp or the focus last changed how all of the table looks."""
         self._differs, self._read = np.ones(grid.shape, bool), np.zeros(grid.shape, bool)
         self.agenda, self._look_number = Agenda(grid), 0
 
@@ -80,9 +80,16 @@ class Monitor:
         """Take in a frame. Of one in which nothing moves, little needs working out."""
         if photo.size_px != self.calibration.camera.size_px:
             return View.MOVED
-        if self._is_blurred(photo, time_s):
+        blur_in = self._keyframe.focus.blur_in(photo, self.calibration.camera)
+        self._blurred_s = min(self._blurred_s, time_s) if blur_in > MOST_BLUR_IN else math.inf
+        if 0 <= time_s - self._blurred_s < _LONGEST_BLUR_S:
             return View.BLURRED
-        view, upsets = self.pose.view(photo), self.upsets
+        view = self.pose.view(photo)
+        if abs(blur_in) > MOST_BLUR_IN:
+            # A picture that stays soft is in the end the best that there is. One that is far sharper is a new view.
+            self.frames, self.view = RecentFrames(photo), view
+            self._take_keyframe()
+            self._view_changed(view, time_s, wholly=True)
         moving, overdue, swung = self.motion.moving(view), abs(time_s - self._checked_s) >= _RECHECK_S, False
         if (overdue or moving.any()) and (fault := fault_in(photo, self.calibration)):
             self._checked_s = -math.inf
@@ -91,16 +98,19 @@ class Monitor:
         # Faint marks can all jump without passing for motion.
         upset = self._keyframe.is_upset_by(moving | (differs & ~self._differs))
         if overdue or upset or time_s - self.moved_s < SETTLING_S:
-            stood, followed = self.calibration, self._follow(photo, view, time_s)
+            stood, followed = self.calibration, self.pose.follow(photo, view, self._keyframe)
             if followed is None:
                 self._checked_s = -math.inf
                 return View.MOVED
             if followed is not view:
                 moving, differs = self.motion.moving(followed, shaken=True), self.background.differs(followed)
+                self.moved_s = time_s
                 if swung := self.calibration.apart_in(stood) > _SWUNG_IN:
                     moving[:] = False
-                    self.agenda.start_over()
                     self.motion.smear(time_s)
+                if self.calibration.apart_in(self._knocked_from) > _KNOCK_IN:
+                    self._knocked_from, self._knocked = self.calibration, True
+                    self._view_changed(followed, time_s, wholly=swung)
             view, self._checked_s = followed, time_s
         if time_s - self.moved_s < SETTLING_S:
             self.frames = RecentFrames(photo)
@@ -111,8 +121,6 @@ class Monitor:
         self._differs = differs
         if swung or moving.any() or (overdue and (differs.any() or self.visibility.covered.any())):
             self.visibility = Visibility(view, self.calibration.camera)
-        if self.upsets > upsets:
-            self.hands.rebase(view, top_too=swung)
         self.hands.see(view, self.visibility.maybe_hands, moving, time_s)
         self.agenda.see(moving, self._restless, self.hands.uncovered_s == time_s, time_s)
         if self.pose.worn and not self.hands.uncovering:
@@ -123,40 +131,18 @@ class Monitor:
         self._keyframe = Keyframe(self.frames.latest, self.calibration.camera, self.view, self.visibility.covered)
         self.pose.worn = False
 
-    def _is_blurred(self, photo: Photo, time_s: float) -> bool:
-        """A picture that stays soft is in the end the best that there is. One that is far sharper is a new view."""
-        blur_in = self._keyframe.focus.blur_in(photo, self.calibration.camera)
-        self._blurred_s = min(self._blurred_s, time_s) if blur_in > MOST_BLUR_IN else math.inf
-        if 0 <= time_s - self._blurred_s < _LONGEST_BLUR_S:
-            return True
-        if abs(blur_in) > MOST_BLUR_IN:
-            self.frames = RecentFrames(photo)
-            self.view = self.pose.view(photo)
-            self._take_keyframe()
-            self._look_afresh()
-            self.agenda.start_over()
-        return False
-
-    def _follow(self, photo: Photo, view: TopView, time_s: float) -> TopView | None:
-        """The frame from where the camera now is, if that can be told."""
-        stood, followed = self.calibration, self.pose.follow(photo, view, self._keyframe)
-        if self.calibration is not stood:
-            self.moved_s = time_s
-            if self.calibration.apart_in(self._knocked_from) > _KNOCK_IN:
-                self._knocked_from, self._knocked = self.calibration, True
-                self._look_afresh()
-        return followed
-
-    def check_light(self, pieces: Sequence[Either]) -> None:
-        """When a lamp is moved, all jumps as it does with a knock, and none of that is a hand."""
+    def check_light(self, pieces: Sequence[Either], time_s: float) -> None:
         if self.background.is_relit(self.view, self._differs & self.motion.still & ~self.visibility.buried, pieces):
-            self._look_afresh()
-            self.hands.rebase(self.view, top_too=True)
+            self._view_changed(self.view, time_s, wholly=True)
 
-    def _look_afresh(self) -> None:
-        self.upsets += 1
+    def _view_changed(self, view: TopView, time_s: float, wholly: bool) -> None:
+        """All has jumped, and none of that is a hand or a move. Unless `wholly`, the top looks much as it did."""
+        self.upset_s = time_s
         self.background.view_changed()
         self.agenda.disturb_all()
+        self.hands.rebase(view, top_too=wholly)
+        if wholly:
+            self.agenda.start_over()
 
     def recalibrate(self, calibration: Calibration) -> None:
         """Take a slightly better calibration of the same view."""

@@ -19,14 +19,10 @@ class ReportTimer:
         ready = [track.anchor for track in tracker.disputed if track.rival]
         if monitor.hands.at_work:
             self._worked_s = time_s
-        if monitor.hands.in_the_way and not first:
+        if monitor.hands.in_the_way:
             self._blocked_s = time_s
             return False
         free_s = monitor.view.grid.at(monitor.motion.moved_s, centres_in(ready)).max(initial=self._worked_s)
-        more = (
-            monitor.hands.uncovering
-            or monitor.agenda.owes_a_look
-            or any(t.undecided and t.dissent for t in tracker.disputed)
-        )
+        more = monitor.hands.uncovering or monitor.agenda.owes_a_look or any(t.undecided for t in tracker.disputed)
         may_wait = time_s - free_s <= _LONGEST_WAIT_S or time_s - self._blocked_s < _LOOKING_S
         return (first or bool(ready)) and not (more and may_wait)

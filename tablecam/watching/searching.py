@@ -67,13 +67,9 @@ def _matched(seen: Scan, patterns: Sequence[np.ndarray]) -> Match | None:
 
 def _is_steady(last: Floats, now: Floats, gap_s: float) -> bool:
     """A camera in the hand sways, and one that has just been opened is still finding its exposure."""
-    shift_px, peak = cv2.phaseCorrelate(last.copy(), now.copy(), cv2.createHanningWindow(_THUMBNAIL_PX, cv2.CV_32F))
+    shift_px, _ = cv2.phaseCorrelate(last.copy(), now.copy(), cv2.createHanningWindow(_THUMBNAIL_PX, cv2.CV_32F))
     brightening = np.median(np.log((now + 1) / (last + 1)))
-    return bool(
-        peak > 0.3
-        and math.hypot(*shift_px) < _STEADY_PX_PER_S * gap_s
-        and abs(brightening) < _STEADY_LIGHT_PER_S * gap_s
-    )
+    return bool(math.hypot(*shift_px) < _STEADY_PX_PER_S * gap_s and abs(brightening) < _STEADY_LIGHT_PER_S * gap_s)
 
 
 class SearchTimer:

@@ -25,7 +25,7 @@ class Surveyor:
     def __init__(self, monitor: Monitor, scanned: Reading, time_s: float) -> None:
         self._beads, self._pyramids, self._brightness = len(scanned.beads), len(scanned.pyramids), _brightness(monitor)
         self._time_s, self._gap_s, self._covered = time_s, _FIRST_GAP_S, monitor.visibility.covered
-        self._outliner, self._upsets = Outliner(monitor.view.grid, monitor.visibility), monitor.upsets
+        self._outliner = Outliner(monitor.view.grid, monitor.visibility)
 
     def is_due(self, monitor: Monitor, tracker: Tracker, time_s: float) -> bool:
         """While some of the edge has not been seen, after an upset, or when there is more to measure by."""
@@ -39,7 +39,7 @@ class Surveyor:
         if not (
             ((disputed or calibration.partly_traced) and time_s - self._time_s >= self._gap_s)
             or (disputed and has_shifted(self._covered, monitor.visibility.covered))
-            or monitor.upsets != self._upsets
+            or monitor.upset_s > self._time_s
             or beads >= max(LEAST_MATCHES, 1.5 * self._beads)
             or pyramids > 1.4 * self._pyramids
             or max(brightness / self._brightness, self._brightness / brightness) > _OTHER_LIGHT
@@ -47,7 +47,7 @@ class Surveyor:
             return False
         self._beads, self._pyramids, self._brightness = beads, max(pyramids, self._pyramids), brightness
         self._time_s, self._gap_s = time_s, min(2 * self._gap_s, _LONGEST_GAP_S)
-        self._covered, self._upsets = monitor.visibility.covered, monitor.upsets
+        self._covered = monitor.visibility.covered
         return True
 
     def survey(self, monitor: Monitor, by_hand: bool) -> tuple[Calibration, Scan]:

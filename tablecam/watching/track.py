@@ -80,8 +80,6 @@ class Track:
     """How many in a row were sure of `piece`."""
     dissent: list[Observation] = field(default_factory=list)
     """The latest looks, from the first that disagreed with `piece`."""
-    interrupted: bool = False
-    """There was dissent, but the spot moved before it was settled."""
 
     def agrees(self, seen: Observation) -> bool:
         if self.piece is None or seen.piece is None:
@@ -95,7 +93,7 @@ class Track:
         )
 
     def observe(self, seen: Observation) -> None:
-        agrees, self.interrupted = self.agrees(seen), False
+        agrees = self.agrees(seen)
         self.sure_looks = self.sure_looks + 1 if agrees and seen.sure else 0
         if seen.piece or (self.is_doubted and seen.difference is Difference.NONE):
             self.names[seen.name] += seen.weight
@@ -128,9 +126,7 @@ class Track:
         self.piece, self.support, self.names = self.piece and self.piece.but(sure=True), MOST_SUPPORT, Counter()
 
     def interrupt(self, camera: str) -> None:
-        kept = [seen for seen in self.dissent if seen.camera != camera]
-        self.interrupted |= len(kept) < len(self.dissent)
-        self.dissent = kept
+        self.dissent = [seen for seen in self.dissent if seen.camera != camera]
 
     @property
     def _against(self) -> Counter[str | None]:
@@ -189,8 +185,7 @@ class Track:
     @property
     def undecided(self) -> bool:
         """Another look might settle it."""
-        open_question = 0 < len(self.dissent) < _MOST_LOOKS and sum(map(self.agrees, self.dissent)) < 2
-        return self.interrupted or (open_question and not self.rival)
+        return 0 < len(self.dissent) < _MOST_LOOKS and not self.rival
 
     @property
     def is_refuted(self) -> bool:

@@ -84,7 +84,7 @@ class Tracker:
 
     @property
     def disputed(self) -> list[Track]:
-        return [track for track in self.tracks if track.dissent or track.interrupted]
+        return [track for track in self.tracks if track.dissent]
 
     def update(self, look: Look, camera: str) -> dict[str, bool]:
         """Take in a look. For the id of each piece whose spot it took in, say whether that spot showed."""
@@ -112,7 +112,7 @@ class Tracker:
                     shown[track.piece.id] = seen
             if track.dissent and not (track.rival or track.undecided):
                 self._dismiss(track)
-        self.tracks = [track for track in self.tracks if track.piece or track.dissent or track.interrupted]
+        self.tracks = [track for track in self.tracks if track.piece or track.dissent]
         return shown
 
     def _weigh_doubts(self, look: Look) -> None:
@@ -144,7 +144,6 @@ class Tracker:
         plainly_new = piece and not as_it_was and any(each.piece and each.sure for each in (seen, *track.dissent))
         if (look.buried(spot) or look.buried(track.anchor)) if plainly_new else look.covered(spot):
             track.interrupt(camera)
-            track.interrupted = False
             return as_it_was
         track.observe(seen)
         return bool(piece) or seen.difference is Difference.NONE

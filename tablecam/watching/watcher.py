@@ -179,11 +179,11 @@ class Watcher:
         state.searches = None
         if not (feed and view in (View.CLEAR, View.HAND)):
             return False
-        first = self._reading is None
-        if first or not feed.monitor.hands.in_the_way:
+        if not feed.monitor.hands.in_the_way:
             feed.read()
         if feed.survey_if_due(time_s):
             return False
+        first = self._reading is None
         return feed.reports.is_due(feed.monitor, feed.model.tracker, time_s, first) and self._confirm(feed)
 
     def _confirm(self, feed: Feed) -> bool:
