@@ -51,4 +51,4 @@ class Outliner:
         against, last = fresh.apart_in(present) > _OTHER_OUTLINE_IN, self.rival
         self._voted, self.rival = covered, fresh if against else None
         self._lead += -1 if against else 1
-        return self._lead < 0 and against and last is not None and fresh.apart_in(last) <= _OTHER_OUTLINE_IN
+        return self._lead < 0 and last is not None and fresh.apart_in(last) <= _OTHER_OUTLINE_IN

@@ -15,6 +15,7 @@ from tablecam.watching.surveying import Surveyor
 from tablecam.watching.tracker import Tracker
 from tablecam_calibration.calibrate import from_corners
 from tablecam_calibration.camera import at_height
+from tablecam_calibration.drift import reposed
 from tablecam_calibration.refining import refined
 from tests.calibration.test_refining import SQUARE, View
 
@@ -60,3 +61,32 @@ def test_a_doubted_outline_is_surveyed_as_soon_as_people_shift(view, doubt_in, n
     monitor.visibility = pose(number)
     assert surveyor.is_due(monitor, Tracker(), 8) is due
     assert not surveyor.is_due(monitor, Tracker(), 9)
+
+
+@pytest.fixture
+def vote(view, monkeypatch):
+    """Gives an outliner one fresh outline for each new pose, and says whether it then keeps to the first."""
+    monkeypatch.setattr(outlining, "refined", lambda *_: None)
+    monkeypatch.setattr(outlining, "improves_on", lambda *_: False)
+
+    def vote(*slides_in, doubt_in=0):
+        outliner, outline, box = Outliner(GRID, pose(0)), view.first, at_height(view.size.pale.box_in)
+        for number, slide_in in enumerate(slides_in, 1):
+            fresh = reposed(view.first, box, view.first.camera.project(box + np.array([slide_in, 0, 0])))
+            fresh = replace(fresh, evidence=replace(fresh.evidence, doubts_in=np.full(4, doubt_in)))
+            monkeypatch.setattr(outlining, "calibrate", lambda *_, fresh=fresh: fresh)
+            outline = outliner.best(outline, Photo(view.picture), pose(number % 3))
+        return outline is view.first
+
+    return vote
+
+
+@pytest.mark.parametrize(
+    ("slides_in", "kept"), [((1, 1), False), ((1, -1), True), ((0, 0, 1, 1), True), ((0, 0, 1, 1, 1, 1), False)]
+)
+def test_an_outline_gives_way_only_to_poses_that_agree_and_outnumber_those_for_it(vote, slides_in, kept):
+    assert vote(*slides_in) is kept
+
+
+def test_outlines_that_are_in_doubt_have_no_vote(vote):
+    assert vote(1, 1, 1, doubt_in=1)

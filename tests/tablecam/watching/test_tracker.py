@@ -259,3 +259,66 @@ def test_a_doubtful_position_at_a_new_heading_was_spun_only_if_its_pixels_show_t
     show(tracker, [first])
     assert show(tracker, [position(heading=120)], difference=lambda _: difference) is spun
     assert tracker.pieces[0].heading == 120
+
+
+@pytest.mark.parametrize(
+    ("was", "x", "kept"),
+    [
+        (bead(5), 6, True),
+        (bead(5), 10, False),
+        (position(x=5, heading=0), 10, True),
+        (position(x=5, heading=0), 20, False),
+    ],
+)
+def test_a_piece_that_shows_near_a_hidden_one_like_it_has_slid_out_if_such_a_piece_goes_so_far(was, x, kept):
+    tracker = watching([was])
+    [id] = places(tracker)
+    for _ in range(2):
+        tracker.update(replace(PLAIN, pieces=[was.but(x=x)], covered=lambda spot: spot.x == 5), "")
+    assert tracker.confirm(frozenset([id]))
+    assert (places(tracker)[id], len(tracker.pieces)) == ((x, 1) if kept else (5, 2))
+
+
+def test_a_sure_piece_whose_pixels_are_the_same_can_have_crept_but_cannot_have_changed_its_kind():
+    tracker = watching([bead(5)])
+    assert not show(tracker, [bead(5).but(colour="red")], **UNCHANGED)
+    assert tracker.pieces[0].colour == "clear"
+    tracker = watching([bead(5)])
+    assert show(tracker, [bead(5.3)], **UNCHANGED)
+    assert places(tracker) == {"1": 5.3}
+
+
+def test_a_doubtful_piece_that_has_gone_is_news_from_another_side_too():
+    tracker = watching([first := position(heading=0, sure=False)])
+    show(tracker, [first])
+    assert show(tracker, [], difference=lambda _: Difference.AMBIGUOUS, is_new=lambda _: True)
+
+
+@pytest.mark.parametrize(("camera", "is_news"), [("", False), ("another", True)])
+def test_a_look_counts_no_longer_once_its_camera_sees_that_spot_move(camera, is_news):
+    tracker = watching([bead(5)])
+    tracker.update(PLAIN, "")
+    tracker.interrupt(camera, lambda piece: piece.x == 5)
+    tracker.update(PLAIN, "")
+    assert tracker.confirm(frozenset()) is is_news
+
+
+def test_two_sure_looks_leave_a_doubt_if_a_third_read_something_else():
+    tracker, lying = watching([]), position(heading=0)
+    assert looks(tracker, [position(posture="standing", sure=False), lying, lying])
+    assert not tracker.pieces[0].sure
+
+
+def test_a_doubtful_voter_takes_the_colour_that_most_looks_give_it():
+    tracker, red = watching([clear := bead(5).but(sure=False)]), bead(5).but(colour="red", sure=False)
+    show(tracker, [clear])
+    for _ in range(2):
+        assert tracker.pieces[0].colour == "clear"
+        assert not looks(tracker, [red] * 3, **UNCHANGED)
+    assert tracker.pieces[0].colour == "red"
+
+
+@pytest.mark.parametrize(("buried_x", "is_news"), [(None, True), (9, False), (9.5, False)])
+def test_a_sure_look_shows_a_move_through_a_false_alarm_but_not_if_either_place_is_surely_covered(buried_x, is_news):
+    tracker, cover = watching([position(heading=0)]), {"covered": lambda _: True, "buried": lambda at: at.x == buried_x}
+    assert show(tracker, [position(x=9.5, heading=0)], **cover) is is_news
