@@ -148,6 +148,6 @@ def read_patch(
 ) -> Listing:
     """The pieces round some table points (n, 3), with the camera already solved and beads like those of `known`.
 
-    Their errors take the table's size for granted. A photo that may be tinted goes through `in_best_tint` first.
+    Their errors take the table's size for granted. A photo that may be tinted is given its `best_balance` first.
     """
     return list_pieces(look(photo.pixels, calibration.camera, spots_in, palette), calibration, palette, 0, known)

@@ -4,6 +4,7 @@ The tint is estimated from glints. A table's own colour can mislead that, so the
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -33,27 +34,37 @@ _PLAIN_AGREEMENT = -0.1
 """The log of the chance that every witness has its known colour."""
 
 
-def _gains(photo: Photo, camera: Camera, pieces_in: Floats) -> Floats | None:
-    """What takes a strong tint out of each channel, going by the pieces at some places (n, 2). None if there is none.
+@dataclass(frozen=True, eq=False)
+class Balance:
+    """What each channel is multiplied by to take a tint out. With no `gains`, a photo is left as it is."""
+
+    gains: Floats | None = None
+
+    def apply(self, photo: Photo) -> Photo:
+        if self.gains is None:
+            return photo
+        table = np.clip(np.arange(256)[:, None] * self.gains, 0, 255).round().astype(np.uint8)
+        return Photo(np.asarray(cv2.LUT(photo.pixels, table[None]), np.uint8), photo.focal_px)
+
+
+def _by_glints(photo: Photo, camera: Camera, pieces_in: Floats) -> Balance:
+    """What takes any strong tint out, going by the pieces at some places (n, 2).
 
     By the dichromatic model, what a glint adds to a piece's own colour is the colour of the light.
     """
     if not len(pieces_in):
-        return None
+        return Balance()
     levels = piece_levels(photo, camera, pieces_in)
     brightest = np.argpartition(-levels.sum(2) * (levels.max(2) < CLIPPED), _GLINT_PIXELS)[:, :_GLINT_PIXELS, None]
     glints = (np.take_along_axis(levels, brightest, 1) ** _GAMMA).mean(1) - np.median(levels, axis=1) ** _GAMMA
     tint = _SMEARING * np.log(np.quantile(glints.clip(1), 0.75, axis=0)) / _GAMMA * trust_in(len(pieces_in))
     share = np.interp(np.ptp(tint), _TINTS, (0, 1))
-    return np.exp(share * (tint.mean() - tint)) if share else None
+    return Balance(np.exp(share * (tint.mean() - tint)) if share else None)
 
 
 def balanced(photo: Photo, camera: Camera, pieces_in: Floats) -> Photo:
     """The photo with any strong tint taken out, going by the pieces at some places (n, 2). Else the photo itself."""
-    if (gains := _gains(photo, camera, pieces_in)) is None:
-        return photo
-    table = np.clip(np.arange(256)[:, None] * gains, 0, 255).round().astype(np.uint8)
-    return Photo(np.asarray(cv2.LUT(photo.pixels, table[None]), np.uint8), photo.focal_px)
+    return _by_glints(photo, camera, pieces_in).apply(photo)
 
 
 def _merit(seen: Sequence[Sightings]) -> float:
@@ -76,10 +87,10 @@ def look_in_best_tint(photo: Photo, camera: Camera, spots_in: Floats, palette: P
     return seen if after < before else max(seen, look(untinted.pixels, camera, spots_in, palette), key=_merit)
 
 
-def in_best_tint(photo: Photo, camera: Camera, known: Sequence[Bead]) -> Photo:
-    """The photo, with the tint taken out if beads of known colours then look more like themselves."""
-    if _gains(photo, camera, centres_in(known)) is None:
-        return photo
+def best_balance(photo: Photo, camera: Camera, known: Sequence[Bead]) -> Balance:
+    """One that takes the tint out if beads of known colours then look more like themselves."""
+    if (balance := _by_glints(photo, camera, centres_in(known))).gains is None:
+        return balance
     witnesses = known[:: len(known) // _MOST_WITNESSES + 1]
     colours = [list(Colour).index(bead.colour) for bead in witnesses]
 
@@ -87,7 +98,5 @@ def in_best_tint(photo: Photo, camera: Camera, known: Sequence[Bead]) -> Photo:
         seen, _ = close_ups_at(each.pixels, camera, centres_in(witnesses))
         return float(np.log(seen.colours[np.arange(len(colours)), colours] + 1e-3).sum())
 
-    if (as_it_is := agreement(photo)) > _PLAIN_AGREEMENT:
-        return photo
-    untinted = balanced(photo, camera, centres_in(known))
-    return untinted if agreement(untinted) > as_it_is else photo
+    as_it_is = agreement(photo)
+    return balance if as_it_is <= _PLAIN_AGREEMENT and agreement(balance.apply(photo)) > as_it_is else Balance()

@@ -39,8 +39,13 @@ class Facts:
 
     def __init__(self, first: Scan, size_evidence: SizeEvidence) -> None:
         self._table, self._size = first.reading.table, first.calibration.table
-        self._bead_scan, self._measures, self.size_evidence = first.reading, [size_evidence], size_evidence
+        self._measures, self.size_evidence = [size_evidence], size_evidence
         self._view_warnings: tuple[str, ...] = ()
+        self._size_beads(first.reading)
+
+    def _size_beads(self, scanned: Reading) -> None:
+        self._beads_sized, sizes = len(scanned.beads), scanned.model_dump(include={"bead_height", "bead_diameter"})
+        self.bare_table = Reading(table=self._table, beads=(), pyramids=(), **sizes)
 
     def _verdict(self, evidence: SizeEvidence) -> SizeVerdict:
         return weigh_size(evidence, self._size.shape, self._table.assumed)
@@ -49,8 +54,8 @@ class Facts:
         """`camera` is the scan's, in the game's axes. Start `afresh` if the outline until now was wrong."""
         reading, evidence = scan.reading, scan.size_evidence
         # A set's beads keep their size, so it is measured again only from many more of them.
-        if len(reading.beads) >= max(LEAST_MATCHES, 1.5 * len(self._bead_scan.beads)):
-            self._bead_scan = reading
+        if len(reading.beads) >= max(LEAST_MATCHES, 1.5 * self._beads_sized):
+            self._size_beads(reading)
         verdict = weigh_size(evidence, self._size.shape, reading.table.assumed)
         outdated = {size_caution(self._size, evidence, verdict)[0], *cover_cautions(reading.covered)}
         self._view_warnings = tuple(warning for warning in reading.warnings if warning not in outdated)
@@ -80,8 +85,3 @@ class Facts:
                 "likely_size": likely and (likely.width_in, likely.depth_in),
             }
         )
-
-    @property
-    def bare_table(self) -> Reading:
-        sizes = self._bead_scan.model_dump(include={"bead_height", "bead_diameter"})
-        return Reading(table=self._table, beads=(), pyramids=(), **sizes)

@@ -13,7 +13,6 @@ from tablecam.watching.background import Background
 from tablecam.watching.facts import Facts
 from tablecam.watching.matching import near
 from tablecam.watching.monitor import Monitor
-from tablecam.watching.patches import read_patches
 from tablecam.watching.registration import relocated
 from tablecam.watching.reporting import ReportTimer
 from tablecam.watching.sight import View
@@ -135,7 +134,6 @@ class Feed:
 
     def glimpse(self, photo: Photo, spots: Sequence[Point]) -> tuple[Either, ...]:
         """Quick measurements of the pieces near some spots, for guiding a hand."""
-        monitor, grid = self.monitor, self.model.grid
-        where = grid.discs(spots, _GLIMPSE_IN) & monitor.view.in_view
-        pieces, _ = read_patches(photo, monitor.calibration, grid, where, self.model.measured, monitor.palette)
+        where = self.model.grid.discs(spots, _GLIMPSE_IN) & self.monitor.view.in_view
+        pieces, _ = self.monitor.read(photo, where, self.model.measured)
         return self.model.named(pieces)

@@ -13,6 +13,7 @@ from tablecam.reading import Doubt
 from tablecam.vision.palette import NO_PALETTE
 from tablecam.vision.photo import Photo
 from tablecam.vision.teaching import learn_palette
+from tablecam.vision.tint import Balance, best_balance
 from tablecam.watching.agenda import Agenda
 from tablecam.watching.averaging import RecentFrames
 from tablecam.watching.background import Background
@@ -61,6 +62,8 @@ class Monitor:
         """When a knock, a lamp or the focus last changed how all of the table looks."""
         self._differs, self._read = np.ones(grid.shape, bool), np.zeros(grid.shape, bool)
         self.agenda, self._look_number = Agenda(grid), 0
+        self._balance: Balance | None = None
+        """It is judged again whenever the table may look different."""
 
     @property
     def calibration(self) -> Calibration:
@@ -91,10 +94,12 @@ class Monitor:
             self._take_keyframe()
             self._view_changed(view, time_s, wholly=True)
         moving, overdue, swung = self.motion.moving(view), abs(time_s - self._checked_s) >= _RECHECK_S, False
-        if (overdue or moving.any()) and (fault := fault_in(photo, self.calibration)):
-            self._checked_s = -math.inf
-            return fault
-        differs = self.background.differs(view) if overdue or moving.any() else self._differs
+        differs = self._differs
+        if overdue or moving.any():
+            if fault := fault_in(photo, self.calibration):
+                self._checked_s = -math.inf
+                return fault
+            differs, self._balance = self.background.differs(view), None
         # Faint marks can all jump without passing for motion.
         upset = self._keyframe.is_upset_by(moving | (differs & ~self._differs))
         if overdue or upset or time_s - self.moved_s < SETTLING_S:
@@ -167,15 +172,21 @@ class Monitor:
     def _picture_of(self, where: Mask) -> Photo:
         return self.frames.mean(self.calibration.camera.project(self._grid.box_in(grown(where, _SEEN_IN))))
 
+    def read(self, picture: Photo, where: Mask, known: Landscape, look: int = 0) -> tuple[list[Either], list[Doubt]]:
+        """As `read_patches`, with this view's camera, tint and colours."""
+        self._balance = self._balance or best_balance(picture, self.calibration.camera, known.beads)
+        return read_patches(
+            self._balance.apply(picture), self.calibration, self._grid, where, known, self.palette, look
+        )
+
     def look(self, undecided: Sequence[Point], known: Landscape) -> Look | None:
         """Read what has changed, and the spots that are undecided, as far as they can be seen."""
-        grid, free = self._grid, self.motion.still & ~self.visibility.buried
+        free = self.motion.still & ~self.visibility.buried
         if not (due := self.agenda.due(self.view, free, self._differs, known.pieces, undecided)).any():
             return None
         self._look_number += 1
         where = grown(due, _REACH_IN) & self.view.in_view
-        stood, picture = self.calibration, self._picture_of(where)
-        pieces, doubts = read_patches(picture, stood, grid, where, known, self.palette, self._look_number)
+        stood, (pieces, doubts) = self.calibration, self.read(self._picture_of(where), where, known, self._look_number)
         # Many of the marks are glints, which a knock or a new light moves. The pieces themselves stay where they were.
         if self._knocked and (found := match(stood, centres_in(pieces), centres_in(known.pieces))):
             self.recalibrate(found.aligned())

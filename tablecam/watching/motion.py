@@ -23,9 +23,9 @@ class Motion:
 
     def moving(self, view: TopView, shaken: bool = False) -> Mask:
         """What has moved since the last view, and all within a bead's reach of it. `shaken` is the camera."""
-        change = view.logs - self._last.logs
         # Flicker and soft shadows are smooth. A stand trembles, which shows at sharp edges.
-        sizes = magnitude(change - cv2.blur(change, (17, 17)))
+        smooth = cv2.resize(cv2.blur(view.coarse - self._last.coarse, (5, 5)), view.grid.shape[::-1])
+        sizes = magnitude(view.logs - self._last.logs - smooth)
         moving = sizes > (least := _LEAST_CHANGE + 3 * noise_level(sizes))
         if np.count_nonzero(moving) <= _STRAY_PIXELS:
             return np.zeros_like(moving)

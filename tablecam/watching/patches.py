@@ -10,7 +10,6 @@ from tablecam.reading import Doubt
 from tablecam.vision.palette import Palette
 from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import read_patch
-from tablecam.vision.tint import in_best_tint
 from tablecam.watching.straightening import Grid, Mask
 from tablecam.watching.top_view import grown
 from tablecam_calibration.solve import Calibration
@@ -37,7 +36,7 @@ def read_patches(
     plans: list[Sequence[Sequence[int]]] = [boxes, [cv2.boundingRect(where.view(np.uint8))]]
     pieces: list[Either] = []
     doubts: list[Doubt] = []
-    left_to_read, photo = where.copy(), in_best_tint(photo, calibration.camera, known.beads)
+    left_to_read = where.copy()
     for left, top, width, height in min(plans, key=lambda plan: sum(_cost(grid, *box[2:]) for box in plan)):
         patch, box = np.zeros_like(where), np.s_[top : top + height, left : left + width]
         patch[box], left_to_read[box] = left_to_read[box], False

@@ -22,6 +22,6 @@ def test_a_tint_that_the_beads_deny_costs_no_second_look(sample, monkeypatch):
     looks, look = [], tint.look
     monkeypatch.setattr(tint, "look", lambda *given: looks.append(given) or look(*given))
     monkeypatch.setattr(tint, "_PLAIN_CLARITY", np.inf)
-    monkeypatch.setattr(tint, "_gains", lambda *_: np.array([1.3, 1, 0.6]))
+    monkeypatch.setattr(tint, "_by_glints", lambda *_: tint.Balance(np.array([1.3, 1, 0.6])))
     assert colours(survey_table(sample.photo, sample.calibration).reading) == colours(sample.reading)
     assert len(looks) == 1

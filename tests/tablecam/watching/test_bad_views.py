@@ -122,3 +122,29 @@ def test_a_picture_that_turns_into_its_mirror_image_is_put_right():
     [spun] = news(shoot.hold(0.9, stills()["spin"].pixels[:, ::-1].copy()))
     [turn] = [turn_between(each, spun.reading.piece(each.id)) for each in before.pyramids if each.lying]
     assert turn == pytest.approx(30, abs=6)
+
+
+@pytest.mark.parametrize(("gains", "view"), [(0.03, View.DARK), ((1, 0.8, 0.9), View.GREY)], ids=["dark", "infrared"])
+def test_a_first_picture_that_cannot_be_read_gives_the_cause_and_no_reading(gains, view):
+    sight = Watcher(TABLE).see_photo(
+        Photo((stills()["pour"].pixels[..., [1, 1, 1]] * np.array(gains)).astype(np.uint8))
+    )
+    assert (sight.view, sight.reading) == (view, None)
+
+
+def test_a_phone_that_is_being_swung_is_not_read_until_it_is_steady():
+    watcher, pixels = Watcher(TABLE), stills()["pour"].pixels
+    slides_px = np.r_[np.arange(-160, 0, 40), np.zeros(6, int)]
+    sights = [watcher.see(Photo(np.roll(pixels, slide, 1)), n / 5) for n, slide in enumerate(slides_px)]
+    assert [bool(sight.camera) for sight in sights] == [False] * 5 + [True] * 5
+
+
+def test_a_tint_that_comes_in_mid_game_changes_no_voter():
+    shoot = Shoot("stance")
+    before = by_id(shoot.sight.reading)
+    tinted, swayed = (
+        np.clip(stills()[event].pixels * np.float32([0.45, 0.7, 1.4]), 0, 255).astype(np.uint8)
+        for event in ("stance", "sway")
+    )
+    assert not news(shoot.hold(1.5, tinted))
+    assert [len(differing(before, by_id(sight.reading))) for sight in news(shoot.hold(1.5, swayed))] == [1]
