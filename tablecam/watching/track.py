@@ -41,6 +41,11 @@ class Observation:
         return self.piece.description if self.piece else None
 
     @property
+    def is_plain_change(self) -> bool:
+        """From another side, or in another light, a spot can look quite different with nothing done to it."""
+        return self.difference is Difference.PLAIN and not self.new_view
+
+    @property
     def weight(self) -> int:
         return _SURE_WEIGHT if self.piece and self.sure else 1
 
@@ -79,18 +84,22 @@ class Track:
     sure_looks: int = 0
     """How many in a row were sure of `piece`."""
     dissent: list[Observation] = field(default_factory=list)
-    """The latest looks, from the first that disagreed with `piece`."""
+    """The latest looks, from the first that queried `piece`."""
 
     def agrees(self, seen: Observation) -> bool:
         if self.piece is None or seen.piece is None:
             return self.piece is seen.piece
-        least_in = MOVED_IN if seen.difference is Difference.PLAIN else _MOVED_UNSEEN_IN
+        least_in = MOVED_IN if seen.is_plain_change else _MOVED_UNSEEN_IN
         least_in = max(least_in, error_between(self.anchor, seen.piece))
         return (
             seen.name == self.piece.description
             and math.dist(self.anchor.centre, seen.piece.centre) <= least_in
             and abs(turn_between(self.anchor, seen.piece)) <= TURNED_DEG * least_in / MOVED_IN
         )
+
+    def is_queried_by(self, seen: Observation) -> bool:
+        """A doubtful look cannot vouch for a piece whose spot has plainly changed."""
+        return not self.agrees(seen) or (seen.is_plain_change and not seen.sure)
 
     def observe(self, seen: Observation) -> None:
         agrees = self.agrees(seen)
@@ -102,7 +111,7 @@ class Track:
         elif seen.new_view and seen.difference is not Difference.PLAIN and len(self.dissent) < 2:
             # Something is still there, and from this side it does not look like a piece.
             self.support -= 1
-        if self.dissent or not agrees:
+        if self.dissent or self.is_queried_by(seen):
             self.dissent = [*self.dissent, seen][-_MOST_LOOKS:]
         if not (agrees and self.piece and seen.piece):
             return

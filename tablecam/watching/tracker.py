@@ -152,7 +152,7 @@ class Tracker:
         """Dissent that stays too weak to act on leaves a doubt, so that it is not lost in silence."""
         dissent, piece, track.dissent = track.dissent, track.piece, []
         against = [seen for seen in dissent if not track.agrees(seen)]
-        read = [seen for seen in against if seen.piece]
+        read = [seen for seen in dissent if seen.piece and track.is_queried_by(seen)]
         if track.is_refuted:
             track.piece = None
         elif piece and (not track.is_firm or (len(read) > 1 and read[-1].difference is not Difference.NONE)):

@@ -322,3 +322,15 @@ def test_a_doubtful_voter_takes_the_colour_that_most_looks_give_it():
 def test_a_sure_look_shows_a_move_through_a_false_alarm_but_not_if_either_place_is_surely_covered(buried_x, is_news):
     tracker, cover = watching([position(heading=0)]), {"covered": lambda _: True, "buried": lambda at: at.x == buried_x}
     assert show(tracker, [position(x=9.5, heading=0)], **cover) is is_news
+
+
+@pytest.mark.parametrize(("later_looks_are_sure", "new_view"), [(False, False), (True, False), (False, True)])
+def test_doubtful_looks_do_not_vouch_for_a_voter_whose_spot_has_plainly_changed(later_looks_are_sure, new_view):
+    tracker, later = watching([bead(5)]), bead(5).but(sure=later_looks_are_sure)
+    assert not looks(tracker, [bead(5).but(sure=False), later, later], is_new=lambda _: new_view)
+    assert tracker.pieces[0].sure is (later_looks_are_sure or new_view)
+
+
+@pytest.mark.parametrize("new_view", [False, True])
+def test_a_glint_that_falls_differently_in_a_new_view_is_no_slide(new_view):
+    assert show(watching([bead(5)]), [bead(5.14)], is_new=lambda _: new_view) is not new_view
