@@ -69,6 +69,12 @@ class Match:
         points = np.vstack([at_height(places, HEIGHT_IN), at_height(corners)])
         return reposed(self.calibration, points, np.vstack([self.pixels, self.calibration.corners_px]))
 
+    def knocked(self, last: Calibration) -> Calibration | None:
+        """What was `last` known of the lens and the edge, posed by the pieces alone, unless the camera has gone far."""
+        if last.camera.size_px != self.calibration.camera.size_px or last.apart_in(self.calibration) > _REACH_IN:
+            return None
+        return reposed(last, at_height(self.known_in, HEIGHT_IN), self.pixels)
+
 
 def _coinciding(seen_in: Floats, known_in: Floats) -> tuple[np.ndarray, np.ndarray]:
     """Which of places (n, 2) and (m, 2) coincide: a Hough vote for the shift, then iterative closest point."""

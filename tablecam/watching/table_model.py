@@ -57,12 +57,21 @@ class TableModel:
         showing = [each for each in self.corrections if not look.covered(each.piece)]
         return self.tracker.update(replace(look, pieces=corrections.applied(showing, look.pieces)), camera)
 
-    def align(self, match: Match) -> Calibration:
-        """Pool a new view's outline with those before it, and give the camera that fits the result."""
-        weight = _weight(match.calibration)
+    def align(self, match: Match, last: Calibration | None) -> Calibration:
+        """Pool a new view's outline with those before it, and give the camera that fits the result.
+
+        An outline that is overruled has given a wrong lens too, so that camera's `last` calibration is the better.
+        """
+        # Surveys may have made the last one far better than it was when it was found.
+        weight, self._outline_weight = (
+            _weight(match.calibration),
+            max(self._outline_weight, _weight(last) if last else 0),
+        )
         share = weight / (weight + self._outline_weight)
         if match.aligned().apart_in(match.calibration) > _OTHER_EDGE_IN:
             share = float(share > 2 / 3)
+            if not share and last and (knocked := match.knocked(last)):
+                return knocked
         self._outline_weight = min(self._outline_weight + weight, max(self._outline_weight, _MOST_OUTLINES * weight))
         pooled = match.aligned(share)
         self.carry(match.aligned().camera, pooled.camera)

@@ -235,7 +235,7 @@ class Watcher:
     def _in_games_axes(self, found: Found, last: Calibration | None) -> Calibration:
         if found.match:
             own_outline = found.by_edges and self._model and self._reading
-            return self._model.align(found.match) if own_outline and self._model else found.match.aligned()
+            return self._model.align(found.match, last) if own_outline and self._model else found.match.aligned()
         return turned_towards(found.scan.calibration, last.camera) if last else found.scan.calibration
 
     def _amended(self) -> None:

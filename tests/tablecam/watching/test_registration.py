@@ -12,6 +12,7 @@ from tablecam.watching import searching
 from tablecam.watching.matching import partners, same_name
 from tablecam.watching.sight import View
 from tablecam.watching.watcher import UNMATCHED, Watcher
+from tablecam_calibration.camera import at_height
 from tests.films.visits import TABLE, by_id, differing, photo, stills
 from training.render.filming import Arm
 
@@ -90,6 +91,17 @@ def test_given_corners_go_on_serving_where_no_edge_can_be_found(monkeypatch):
     watcher = Watcher(TABLE, corners)
     views = [watcher.see_photo(photo(event)).view for event in ("pour", "stance", "other side")]
     assert views == [View.CLEAR, View.CLEAR, View.NO_TABLE]
+
+
+def test_a_side_that_is_mistaken_after_a_knock_spoils_neither_the_outline_nor_the_lens(monkeypatch):
+    watcher = Watcher(TABLE)
+    first, camera = watcher.see_photo(photo("spin")).reading, stills()["knock"].camera
+    short_px = camera.project(at_height(np.array([(0, 0), (30, 0), (30, 29.3), (0, 29.3)])))
+    monkeypatch.setattr(searching, "scan", lambda picture, table, _, **more: scan(picture, table, short_px, **more))
+    sight = watcher.see_photo(photo("knock"))
+    true_px = camera.project(at_height(TABLE.corners_in))
+    assert max(min(dist(corner, true) for true in true_px) for corner in sight.reading.table.corners) < 3
+    assert (sight.changed, differing(by_id(first), by_id(sight.reading))) == (False, set())
 
 
 def test_a_table_that_is_not_the_records_draws_a_warning():
