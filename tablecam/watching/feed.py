@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from tablecam.landscape import Either
 from tablecam.pieces import Point
@@ -55,14 +56,12 @@ class Feed:
         only_picture: bool,
     ) -> "Feed":
         """A scan is the first look. `calibration` is its camera in the model's axes."""
-        monitor, reading = Monitor(seen.photo, calibration, model.grid, background), seen.reading
-        feed = cls(camera, model, monitor, ReportTimer(time_s), Surveyor(monitor, reading, time_s), by_hand)
-        pieces = [relocated(piece, seen.camera, calibration.camera) for piece in Facts.as_measured(seen)]
-        doubts = [relocated(doubt, seen.camera, calibration.camera) for doubt in reading.doubts]
-        feed._take_in(look := monitor.look_of(pieces, doubts))
+        monitor = Monitor(seen.photo, calibration, model.grid, background)
+        feed = cls(camera, model, monitor, ReportTimer(time_s), Surveyor(monitor, seen.reading, time_s), by_hand)
+        feed._take_in(look := feed._look_of(seen))
         if only_picture:
             # A second look at the same picture would say the same of what is sure.
-            sure = [piece for piece in pieces if piece.sure]
+            sure = [piece for piece in look.pieces if piece.sure]
             feed._take_in(replace(look, pieces=sure, doubts=(), takes_in=lambda thing: bool(near(thing, sure))))
         return feed
 
@@ -79,6 +78,11 @@ class Feed:
     def _settle(self) -> None:
         tracker = self.model.tracker
         self.model.unseen.shrink(self.monitor.settle(tracker.pieces, [track.anchor for track in tracker.disputed]))
+
+    def _look_of(self, seen: Scan) -> Look:
+        """A scan of the present view. It finds faint beads that draw no look to their own spots."""
+        move = partial(relocated, seen_by=seen.camera, camera=self.monitor.calibration.camera)
+        return self.monitor.look_of([*map(move, Facts.as_measured(seen))], [*map(move, seen.reading.doubts)])
 
     def _take_in(self, look: Look) -> None:
         self.monitor.count_look(self.model.take_in(look, self.camera), look.pieces)
@@ -130,6 +134,7 @@ class Feed:
             self.reports = ReportTimer(time_s)
         else:
             self.monitor.recalibrate(calibration)
+            self._take_in(self._look_of(seen))
         return misplaced
 
     def glimpse(self, photo: Photo, spots: Sequence[Point]) -> tuple[Either, ...]:

@@ -54,6 +54,11 @@ def _same_position(one: Either, other: Either) -> bool:
     return isinstance(one, Pyramid) and one.lying and same_name(one, other)
 
 
+def _is_cut_short(was: Either | None, now: Either | None) -> bool:
+    """A pyramid whose tip is behind a finger passes for a smaller one."""
+    return isinstance(was, Pyramid) and isinstance(now, Pyramid) and same_owner(was, now) and now.size < was.size
+
+
 def _first_support(new_view: bool, difference: Difference) -> float:
     """A die passes for a bead now and then. What was there all along has been passed over before."""
     if new_view:
@@ -142,7 +147,8 @@ class Tracker:
         as_it_was = bool(piece) and track.agrees(seen)
         # A fingertip, or a piece that is half hidden, is seldom read as a sure piece that was not there before.
         plainly_new = piece and not as_it_was and any(each.piece and each.sure for each in (seen, *track.dissent))
-        if (look.buried(spot) or look.buried(track.anchor)) if plainly_new else look.covered(spot):
+        covered = (look.buried(spot) or look.buried(track.anchor)) if plainly_new else look.covered(spot)
+        if covered or (_is_cut_short(track.piece, piece) and look.crowded(spot)):
             track.interrupt(camera)
             return as_it_was
         track.observe(seen)

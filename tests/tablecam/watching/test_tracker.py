@@ -334,3 +334,9 @@ def test_doubtful_looks_do_not_vouch_for_a_voter_whose_spot_has_plainly_changed(
 @pytest.mark.parametrize("new_view", [False, True])
 def test_a_glint_that_falls_differently_in_a_new_view_is_no_slide(new_view):
     assert show(watching([bead(5)]), [bead(5.14)], is_new=lambda _: new_view) is not new_view
+
+
+@pytest.mark.parametrize(("size", "beside_a_hand", "is_news"), [(1, True, False), (1, False, True), (3, True, True)])
+def test_beside_a_hand_a_pyramid_can_be_seen_to_grow_but_not_to_shrink(size, beside_a_hand, is_news):
+    tracker = watching([position(posture="standing", size=2)])
+    assert show(tracker, [position(posture="standing", size=size)], crowded=lambda _: beside_a_hand) is is_news

@@ -7,6 +7,7 @@ import pytest
 
 from tablecam.vision.photo import Photo
 from tablecam.watching import patches
+from tablecam.watching.background import Background
 from tablecam.watching.sight import View
 from tablecam.watching.watcher import Watcher
 from tests.films.visits import TABLE, Shoot, by_id, differing, news, photo, stills
@@ -108,3 +109,11 @@ def test_a_small_move_between_photos_is_seen():
     sight = watcher.see_photo(Photo(slid(shoot, stance, by_px)))
     assert sight.changed
     assert dist(sight.reading.piece(stance.id).centre, stance.centre) == pytest.approx(0.2, abs=0.05)
+
+
+def test_beads_that_are_too_faint_to_draw_a_look_are_reported_with_the_rest_of_the_pour(monkeypatch):
+    shoot, differs = Shoot("empty"), Background.differs
+    shoot.hold(1)
+    monkeypatch.setattr(Background, "differs", lambda own, view: differs(own, view) & (view.grid.inside_in > 8))
+    [sight] = news(shoot.reach("pour") + shoot.hold(1.5))
+    assert len(sight.reading.pieces) == len(shoot.still.landscape.pieces)
