@@ -20,6 +20,7 @@ from tablecam.watching.sight import View
 from tablecam.watching.surveying import Surveyor
 from tablecam.watching.table_model import TableModel
 from tablecam.watching.tracker import Look
+from tablecam.watching.unseen import Unseen
 from tablecam_calibration.solve import Calibration
 
 _MISPLACED_IN = 0.25
@@ -128,6 +129,10 @@ class Feed:
         hidden, moved_in = self.hidden, model.carry(old.camera, calibration.camera)
         misplaced = max(moved_in, calibration.apart_in(old) / 2) >= _MISPLACED_IN
         model.facts.take(seen, calibration.camera, afresh=misplaced)
+        if seen.reading.beads and not model.measured.beads:
+            # A pour is read as a first view is: some of it may have rolled behind a head, to where the table was bare.
+            model.unseen = Unseen(seen, calibration.camera, model.grid)
+            self.monitor.agenda.start_over()
         if misplaced:
             model.tracker.start_again(hidden)
             self.monitor = Monitor(self.monitor.frames.mean(), calibration, model.grid, None)

@@ -1,4 +1,4 @@
-"""The parts of the table that were covered when watching began, and that no camera has read since."""
+"""The parts of the table that were covered when watching began or at the pour, and that no camera has read since."""
 
 import cv2
 import numpy as np
@@ -13,12 +13,12 @@ _SLIVER = np.ones((9, 9), np.uint8)
 
 
 class Unseen:
-    """`camera` is that of the `first` scan, in the grid's axes."""
+    """`camera` is that of the scan, in the grid's axes."""
 
-    def __init__(self, first: Scan, camera: Camera, grid: Grid) -> None:
-        self._grid, self._masks = grid, {area.cause: np.zeros(grid.shape, np.uint8) for area in first.reading.covered}
-        for area in first.reading.covered:
-            outline_in = camera.locate(first.camera.project(at_height(np.array(area.outline))))
+    def __init__(self, seen: Scan, camera: Camera, grid: Grid) -> None:
+        self._grid, self._masks = grid, {area.cause: np.zeros(grid.shape, np.uint8) for area in seen.reading.covered}
+        for area in seen.reading.covered:
+            outline_in = camera.locate(seen.camera.project(at_height(np.array(area.outline))))
             cv2.fillPoly(self._masks[area.cause], [grid.pixels(outline_in).round().astype(np.int32)], (1,))
         self.areas = self._traced()
 

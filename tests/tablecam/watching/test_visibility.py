@@ -100,6 +100,15 @@ def test_what_a_hand_hid_at_the_start_is_read_when_it_leaves():
     assert (shoot.sight.reading.covered, shoot.sight.reading.warnings) == ((), ())
 
 
+def test_what_an_arm_hides_of_the_pour_is_said_to_be_covered_until_it_is_read():
+    shoot, poured = Shoot("empty"), stills()["pour"]
+    shoot.hold(RESTING_S + 1, shoot.with_arm((15, 17)))
+    [sight] = news(shoot.hold(2, Arm().over(poured.pixels, poured.camera, np.array([15, 17]))))
+    assert (len(sight.reading.beads) < 40, bool(sight.reading.covered)) == (True, True)
+    reading = shoot.hold(1.5, poured.pixels)[-1].reading
+    assert (len(reading.beads), reading.covered) == (40, ())
+
+
 def test_a_mug_hides_only_its_own_patch():
     shoot = Shoot("nudge")
     assert not news(shoot.cut_to("mug"))
