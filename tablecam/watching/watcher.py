@@ -209,6 +209,8 @@ class Watcher:
         last = state.feed.monitor.calibration if state.feed else None
         calibration = self._in_games_axes(found, last)
         unmatched = not found.match and bool(known) and len(known[0]) >= 2 * LEAST_MATCHES
+        # Video will bring a better picture of edges that are in doubt.
+        wary |= calibration.in_doubt and not only_picture
         if unmatched and wary and self._reading and not (last and _same_outline(calibration, last)):
             state.say(failing, BLOCKED)
             return None

@@ -5,7 +5,8 @@ import pytest
 from tablecam.landscape import turn_between
 from tablecam.vision.photo import Photo
 from tablecam.watching.sight import View
-from tablecam.watching.watcher import FLIPPED, Watcher
+from tablecam.watching.watcher import FLIPPED, WARY_S, Watcher
+from tablecam_calibration.solve import Calibration
 from tests.films.visits import TABLE, Shoot, by_id, differing, news, stills
 
 
@@ -103,6 +104,14 @@ def test_something_in_front_of_the_camera_changes_nothing_even_if_it_looks_like_
     assert (sights[-1].view, sights[-1].camera) == (View.MOVED, None)
     assert not news(sights + shoot.hold(0.9))
     assert shoot.sight.view is View.CLEAR
+
+
+@pytest.mark.parametrize(("edges_in_doubt", "view"), [(False, View.CLEAR), (True, View.MOVED)])
+def test_another_table_is_believed_in_the_end_unless_its_edges_are_in_doubt(edges_in_doubt, view, monkeypatch):
+    shoot, other = Shoot("pour"), Photo(stills()["empty"].pixels[::-1, ::-1].copy())
+    shoot.hold(0.4, other.pixels)
+    monkeypatch.setattr(Calibration, "in_doubt", edges_in_doubt)
+    assert shoot.watcher.see(other, shoot.sight.time_s + WARY_S).view is view
 
 
 def test_night_mode_is_named_and_no_piece_is_vouched_for_through_a_sway():
