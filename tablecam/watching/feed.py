@@ -129,7 +129,7 @@ class Feed:
         hidden, moved_in = self.hidden, model.carry(old.camera, calibration.camera)
         misplaced = max(moved_in, calibration.apart_in(old) / 2) >= _MISPLACED_IN
         model.facts.take(seen, calibration.camera, afresh=misplaced)
-        if seen.reading.beads and not model.measured.beads:
+        if poured := bool(seen.reading.beads) and not model.measured.beads:
             # A pour is read as a first view is: some of it may have rolled behind a head, to where the table was bare.
             model.unseen = Unseen(seen, calibration.camera, model.grid)
             self.monitor.agenda.start_over()
@@ -139,7 +139,8 @@ class Feed:
             self.reports = ReportTimer(time_s)
         else:
             self.monitor.recalibrate(calibration)
-            self._take_in(self._look_of(seen))
+            if poured:
+                self._take_in(self._look_of(seen))
         return misplaced
 
     def glimpse(self, photo: Photo, spots: Sequence[Point]) -> tuple[Either, ...]:
