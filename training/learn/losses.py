@@ -82,7 +82,9 @@ def pyramid_losses(said: Tensor, targets: Tensor) -> Losses:
     off_size = torch.stack([heights - height for height in LOG_HEIGHTS.tolist()]).abs().amin(0)
     weights = targets[:, PyramidOutput.PRESENT] / (1 + 18 * torch.exp(-((off_size / 0.015) ** 2) / 2))
     misses = functional.smooth_l1_loss(said[:, PyramidOutput.LOG_HEIGHT], heights, reduction="none", beta=0.04)
-    named = _of_close_ups(PyramidOutput, said, targets, 1.8, 0.04) | {"height": 14 * misses @ weights}
+    named = _of_close_ups(PyramidOutput, said, targets, 1.8, 0.04)
+    # Shapes are learned along with places, but colours only for their own sake.
+    named |= {"height": 14 * misses @ weights, "colour": 3 * named["colour"]}
     return {name: loss / len(said) for name, loss in named.items()}
 
 

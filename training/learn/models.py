@@ -87,7 +87,10 @@ class Finder(nn.Module):
 
 
 class CloseUp(nn.Module):
-    """Close-ups' tones (n, rows, columns, 3) and hints to a row for each. Every cell of its maps votes on places."""
+    """Close-ups' tones (n, rows, columns, 3) and hints to a row for each.
+
+    Every cell of its maps votes on the points, and on the classes that come before them in a row.
+    """
 
     def __init__(self, output: Output, size_px: tuple[int, int], channels: int, summarised: int) -> None:
         super().__init__()
@@ -98,10 +101,9 @@ class CloseUp(nn.Module):
         self.body = nn.Sequential(_Residual(fine), Layer(fine, coarse, stride=2), _Residual(coarse))
         self.summary, cells = Layer(coarse, summarised, 1), (width // 8) * (height // 8)
         self.mix = nn.Sequential(nn.Linear(summarised * cells, 192, bias=False), nn.BatchNorm1d(192), nn.ReLU())
-        self.head, self.votes = (
-            nn.Linear(192, output.CLOSE_UP_WIDTH),
-            nn.Linear(coarse, 2 * (self._points.stop - self._points.start)),
-        )
+        coordinates = self._points.stop - self._points.start
+        self._vote_widths = (self._points.start, 1, coordinates, coordinates)
+        self.head, self.votes = nn.Linear(192, output.CLOSE_UP_WIDTH), nn.Linear(coarse, sum(self._vote_widths))
         for layer in (self.head, self.votes):
             nn.init.normal_(layer.weight, std=0.005)
         usual, scales = _usual(output, output.CLOSE_UP_WIDTH)
@@ -110,7 +112,7 @@ class CloseUp(nn.Module):
             usual[BeadOutput.SAG], scales[BeadOutput.SAG] = 0.05, 0.03
         steps = ((torch.arange(0, side, 8) + 1 - side / 2) / width for side in size_px)
         places = torch.stack(torch.meshgrid(*steps, indexing="xy"), -1).flatten(0, 1)
-        self.register_buffer("places", places.repeat(1, self.votes.out_features // 4))
+        self.register_buffer("places", places.repeat(1, coordinates // 2))
         self.register_buffer("usual", usual)
         self.register_buffer("scales", scales)
 
@@ -121,10 +123,12 @@ class CloseUp(nn.Module):
         summary = self.summary(maps).permute(0, 2, 3, 1).flatten(1)
         with torch.autocast(tones.device.type, enabled=False):
             row = self.head(self.mix(summary.float())) * self.scales + self.usual
-            votes, voices = self.votes(maps.permute(0, 2, 3, 1).flatten(1, 2).float()).chunk(2, -1)
-            voted = ((0.15 * votes + self.places) * voices.softmax(1)).sum(1)
+            votes = self.votes(maps.permute(0, 2, 3, 1).flatten(1, 2).float())
+            logits, attention, offsets, voices = votes.split(self._vote_widths, -1)
+            classes = row[:, : self._points.start] + (logits * attention.softmax(1)).sum(1)
+            voted = ((0.15 * offsets + self.places) * voices.softmax(1)).sum(1)
             points = (row[:, self._points] + voted) * hints[:, 3:]
-        return torch.cat([row[:, : self._points.start], points, row[:, self._points.stop :]], 1)
+        return torch.cat([classes, points, row[:, self._points.stop :]], 1)
 
 
 class _Level(nn.Module):

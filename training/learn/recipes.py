@@ -68,7 +68,7 @@ RECIPES = {
         FromPatches(GENERAL, partial(close_up_examples, PyramidOutput, _PYRAMID_PX)),
         pyramid_losses,
         batch=160,
-        steps=14_000,
+        steps=28_000,
         mined=True,
     ),
 }
