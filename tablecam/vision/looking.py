@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from cv2.typing import MatLike
 
-from tablecam.pieces import Size
+from tablecam.pieces import POLITICIANS, Colour, Point, Size
 from tablecam.vision.cells import pooled
 from tablecam.vision.close_ups import CloseUps
 from tablecam.vision.light import saturations
@@ -144,3 +144,9 @@ def close_ups_at(picture: MatLike, camera: Camera, places_in: Floats) -> tuple[S
     part = part.by(float(np.median(camera.px_per_in(middles_in))) / PX_PER_IN)
     known = Sightings(BeadOutput, np.zeros((len(places_in), BeadOutput.WIDTH)), camera.project(middles_in)[:, None])
     return close_up(known, part, camera), part
+
+
+def likeliest_dye(picture: MatLike, camera: Camera, place_in: Point) -> Colour:
+    """The colour of a bead that is known not to be clear."""
+    [chances] = close_ups_at(picture, camera, np.array([place_in]))[0].colours
+    return max(POLITICIANS, key=dict(zip(Colour, chances, strict=True)).__getitem__)

@@ -11,6 +11,7 @@ import cv2
 import numpy as np
 
 from tablecam.landscape import Bead, Either, Pyramid, centres_in
+from tablecam.pieces import Colour
 from tablecam.reading import Doubt
 from tablecam.watching.straightening import Grid, Mask
 from tablecam.watching.top_view import PX_PER_IN, TopView, grown, magnitude, noise_level
@@ -26,6 +27,8 @@ _LEAST_DIFFERENCE = 0.022
 _SAME, _CHANGED = 0.12, 0.3
 """The difference under a piece, as a share of its contrast."""
 _SAME_TINT, _CHANGED_TINT = 0.05, 0.2
+_LEAST_TINT_SHARE = 0.4
+"""A swap changes this much of a bead's own tint. A glint or a shadow changes a strong one by less."""
 _FADED = 0.55
 _SAME_LIGHT = 0.15
 _MOSTLY = 0.7
@@ -124,6 +127,15 @@ class Background:
         if isinstance(piece, Bead) and retinted < _SAME_TINT and fading > _FADED:
             return Difference.NONE
         return Difference.AMBIGUOUS
+
+    def is_swapped(self, view: TopView, was: Bead, read: Either) -> bool:
+        """Whether a bead has gained or lost a tint, and nothing round it has. It is now where it was `read`."""
+        before, now = _Spot(self._logs, view.grid, was), _Spot(view.logs, view.grid, read)
+        # A fingertip, a pyramid or a coloured shadow that tints a bead reaches it from one side.
+        confined = np.quantile(np.ptp((now.logs - before.logs)[_RING], axis=1), 0.95) < _CHANGED_TINT
+        retinted = np.ptp(now.tint - before.tint) > max(_CHANGED_TINT, _LEAST_TINT_SHARE * np.ptp(before.tint))
+        as_a_swap_would = (np.ptp(now.tint) > np.ptp(before.tint)) == (was.colour is Colour.CLEAR)
+        return bool(confined and retinted and as_a_swap_would and view.grid.at(self._from_here, was.centre))
 
     def vacated(self, view: TopView, piece: Either) -> bool:
         """Whether the table shows where a piece was, rather than a sleeve, a die or a pen."""

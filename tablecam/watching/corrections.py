@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from tablecam.landscape import Change, Either
+from tablecam.landscape import Bead, Change, Either
 from tablecam.watching.background import Difference
 from tablecam.watching.learned import MOST_CORRECTIONS, Correction
 from tablecam.watching.matching import near, same_name
@@ -34,6 +34,8 @@ def holds(correction: Correction, look: Look) -> bool:
     there, expected = near(spot, look.pieces), [each for each in (correction.read, correction.meant) if each]
     if not there:
         return not (correction.meant and look.vacated(spot))
+    if isinstance(correction.meant, Bead) and any(look.swapped_for(correction.meant, each) for each in there):
+        return False
     if any(same_name(each, other) for each in there for other in expected):
         return True
     return look.difference(spot) is Difference.NONE or not any(each.sure for each in there)

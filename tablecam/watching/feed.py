@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 
 from tablecam.landscape import Either
 from tablecam.pieces import Point
@@ -14,7 +13,6 @@ from tablecam.watching.background import Background
 from tablecam.watching.facts import Facts
 from tablecam.watching.matching import near
 from tablecam.watching.monitor import Monitor
-from tablecam.watching.registration import relocated
 from tablecam.watching.reporting import ReportTimer
 from tablecam.watching.sight import View
 from tablecam.watching.surveying import Surveyor
@@ -82,8 +80,7 @@ class Feed:
 
     def _look_of(self, seen: Scan) -> Look:
         """A scan of the present view. It finds faint beads that draw no look to their own spots."""
-        move = partial(relocated, seen_by=seen.camera, camera=self.monitor.calibration.camera)
-        return self.monitor.look_of([*map(move, Facts.as_measured(seen))], [*map(move, seen.reading.doubts)])
+        return self.monitor.look_of(Facts.as_measured(seen), seen.reading.doubts, seen.camera)
 
     def _take_in(self, look: Look) -> None:
         self.monitor.count_look(self.model.take_in(look, self.camera), look.pieces)
@@ -132,16 +129,16 @@ class Feed:
         if poured := bool(seen.reading.beads) and not model.measured.beads:
             # A pour is read as a first view is: some of it may have rolled behind a head, to where the table was bare.
             model.unseen = Unseen(seen, calibration.camera, model.grid)
-            self.monitor.agenda.start_over()
         if misplaced:
             model.tracker.start_again(hidden)
             self.monitor = Monitor(self.monitor.frames.mean(), calibration, model.grid, None)
             self.reports = ReportTimer(time_s)
-        else:
-            self.monitor.recalibrate(calibration)
-            if poured:
-                self._take_in(self._look_of(seen))
-        return misplaced
+            return True
+        self.monitor.recalibrate(calibration)
+        if poured:
+            self.monitor.agenda.start_over()
+            self._take_in(self._look_of(seen))
+        return False
 
     def glimpse(self, photo: Photo, spots: Sequence[Point]) -> tuple[Either, ...]:
         """Quick measurements of the pieces near some spots, for guiding a hand."""

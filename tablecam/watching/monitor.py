@@ -10,6 +10,7 @@ import numpy as np
 from tablecam.landscape import Bead, Either, Landscape, centres_in
 from tablecam.pieces import Colour, Point
 from tablecam.reading import Doubt
+from tablecam.vision.looking import likeliest_dye
 from tablecam.vision.palette import NO_PALETTE
 from tablecam.vision.photo import Photo
 from tablecam.vision.teaching import learn_palette
@@ -28,6 +29,7 @@ from tablecam.watching.straightening import Grid, Mask
 from tablecam.watching.top_view import TopView, grown
 from tablecam.watching.tracker import Look
 from tablecam.watching.visibility import Visibility
+from tablecam_calibration.camera import Camera
 from tablecam_calibration.solve import Calibration
 
 _KNOCK_IN = 0.12
@@ -190,12 +192,15 @@ class Monitor:
         # Many of the marks are glints, which a knock or a new light moves. The pieces themselves stay where they were.
         if self._knocked and (found := match(stood, centres_in(pieces), centres_in(known.pieces))):
             self.recalibrate(found.aligned())
-            move = partial(relocated, seen_by=stood.camera, camera=self.calibration.camera)
-            return self.look_of([*map(move, pieces)], [*map(move, doubts)], where)
-        return self.look_of(pieces, doubts, where)
+        return self.look_of(pieces, doubts, stood.camera, where)
 
-    def look_of(self, pieces: Sequence[Either], doubts: Sequence[Doubt], where: Mask | None = None) -> Look:
-        """What was read in part of the present view, or in all of it."""
+    def look_of(
+        self, pieces: Sequence[Either], doubts: Sequence[Doubt], seen_by: Camera, where: Mask | None = None
+    ) -> Look:
+        """What some estimate of the camera placed in part of the present view, or in all of it."""
+        if seen_by is not self.calibration.camera:
+            move = partial(relocated, seen_by=seen_by, camera=self.calibration.camera)
+            pieces, doubts = [*map(move, pieces)], [*map(move, doubts)]
         self._read = read = self.motion.still if where is None else self.motion.still & where
         unread, grid = self.agenda.unread.copy(), self._grid
         return Look(
@@ -208,8 +213,17 @@ class Monitor:
             on_a_hand=lambda piece: bool(grid.at(self.visibility.maybe_hands, piece.centre)),
             crowded=self.is_crowded,
             difference=partial(self.background.difference, self.view),
+            swapped_for=self._swapped_for,
             vacated=partial(self.background.vacated, self.view),
         )
+
+    def _swapped_for(self, was: Bead, read: Either) -> Colour | None:
+        """A swap can be plain in the pixels where the networks read both beads alike."""
+        if not self.background.is_swapped(self.view, was, read):
+            return None
+        if was.colour is not Colour.CLEAR:
+            return Colour.CLEAR
+        return likeliest_dye(self.frames.latest.pixels, self.calibration.camera, read.centre)
 
     def count_look(self, shown: dict[str, bool], found: Sequence[Either]) -> None:
         """After a look, note which pieces it has `shown`, by id, and all that it `found`."""

@@ -62,19 +62,18 @@ class TableModel:
 
         An outline that is overruled has given a wrong lens too, so that camera's `last` calibration is the better.
         """
-        # Surveys may have made the last one far better than it was when it was found.
-        weight, self._outline_weight = (
-            _weight(match.calibration),
-            max(self._outline_weight, _weight(last) if last else 0),
-        )
+        if last:
+            # Surveys may have made it far better than it was when it was found.
+            self._outline_weight = max(self._outline_weight, _weight(last))
+        weight, as_known = _weight(match.calibration), match.aligned()
         share = weight / (weight + self._outline_weight)
-        if match.aligned().apart_in(match.calibration) > _OTHER_EDGE_IN:
+        if as_known.apart_in(match.calibration) > _OTHER_EDGE_IN:
             share = float(share > 2 / 3)
             if not share and last and (knocked := match.knocked(last)):
                 return knocked
         self._outline_weight = min(self._outline_weight + weight, max(self._outline_weight, _MOST_OUTLINES * weight))
         pooled = match.aligned(share)
-        self.carry(match.aligned().camera, pooled.camera)
+        self.carry(as_known.camera, pooled.camera)
         return pooled
 
     def carry(self, seen_by: Camera, camera: Camera) -> float:

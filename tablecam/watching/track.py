@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tablecam.landscape import Bead, Either, Pyramid, error_between, turn_between
+from tablecam.pieces import Colour
 from tablecam.watching.background import Difference
 from tablecam.watching.matching import same_name, same_owner
 
@@ -85,6 +86,16 @@ class Track:
     """How many in a row were sure of `piece`."""
     dissent: list[Observation] = field(default_factory=list)
     """The latest looks, from the first that queried `piece`."""
+    former_colour: Colour | None = None
+    """What a voter was before its tint last showed a swap."""
+
+    def recoloured(self, read: Bead, difference: Difference, swapped_for: Colour | None) -> Bead:
+        """A voter that is read as what it was before a swap is in doubt, and is what its tint says."""
+        if swapped_for:
+            self.former_colour = self.anchor.colour
+        colour = swapped_for or (self.anchor.colour if difference is Difference.NONE else read.colour)
+        is_ruled_out = read.colour is self.former_colour and read.colour is not colour
+        return read.but(colour=colour, sure=False) if is_ruled_out else read
 
     def agrees(self, seen: Observation) -> bool:
         if self.piece is None or seen.piece is None:

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from tablecam.landscape import Bead, Change, Either, Pyramid
+from tablecam.pieces import Colour
 from tablecam.reading import Doubt
 from tablecam.watching.background import Difference
 from tablecam.watching.matching import near, partners, same_name, same_owner
@@ -39,6 +40,8 @@ class Look:
     crowded: Callable[[Either], bool]
     """Whether something is so near that a part of it, such as a fingertip, may be in the way unnoticed."""
     difference: Callable[[Either | Doubt], Difference]
+    swapped_for: Callable[[Bead, Either], Colour | None]
+    """The colour that a bead now has, if the tint of what was read in its place shows a swap."""
     vacated: Callable[[Either], bool]
 
     def shows(self, thing: Either | Doubt) -> bool:
@@ -138,11 +141,14 @@ class Tracker:
 
     def _observe(self, track: Track, piece: Either | None, look: Look, camera: str) -> bool:
         spot = piece or track.anchor
+        # A voter cannot have moved while its old spot is the same. Where it is now read may take in a neighbour.
+        difference = look.difference(track.anchor if isinstance(spot, Bead) else spot)
+        if isinstance(piece, Bead) and isinstance(track.piece, Bead):
+            swapped_for = None if difference is Difference.NONE else look.swapped_for(track.piece, piece)
+            piece = track.recoloured(piece, difference, swapped_for)
         # A voter seldom leaves, and is small enough for a fingertip of the table's colour to hide it.
         sure = piece.sure if piece else look.vacated(spot) and not (isinstance(spot, Bead) and look.crowded(spot))
         new_view = look.is_new(spot) and (bool(piece) or not look.crowded(spot))
-        # A voter cannot have moved while its old spot is the same. Where it is now read may take in a neighbour.
-        difference = look.difference(track.anchor if isinstance(spot, Bead) else spot)
         seen = Observation(piece, sure, difference, camera, new_view)
         as_it_was = bool(piece) and track.agrees(seen)
         # A fingertip, or a piece that is half hidden, is seldom read as a sure piece that was not there before.

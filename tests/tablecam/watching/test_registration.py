@@ -1,3 +1,4 @@
+from dataclasses import replace
 from math import dist
 
 import cv2
@@ -5,12 +6,15 @@ import numpy as np
 import pytest
 
 from tablecam.errors import TablecamError
-from tablecam.landscape import Change
+from tablecam.landscape import Change, centres_in
 from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import scan
 from tablecam.watching import searching
+from tablecam.watching.learned import Learned
 from tablecam.watching.matching import partners, same_name
+from tablecam.watching.registration import match
 from tablecam.watching.sight import View
+from tablecam.watching.table_model import TableModel
 from tablecam.watching.watcher import UNMATCHED, Watcher
 from tablecam_calibration.camera import at_height
 from tests.films.visits import TABLE, by_id, differing, photo, stills
@@ -102,6 +106,20 @@ def test_a_side_that_is_mistaken_after_a_knock_spoils_neither_the_outline_nor_th
     true_px = camera.project(at_height(TABLE.corners_in))
     assert max(min(dist(corner, true) for true in true_px) for corner in sight.reading.table.corners) < 3
     assert (sight.changed, differing(by_id(first), by_id(sight.reading))) == (False, set())
+
+
+@pytest.mark.parametrize(("last_spread_in", "is_kept"), [(0.02, True), (1, False)])
+def test_an_outline_weighs_as_surveys_have_left_it_and_not_as_it_was_found(last_spread_in, is_kept):
+    def within(spread_in, calibration):
+        camera = calibration.camera
+        return replace(calibration, rivals=[replace(camera, position_in=camera.position_in + spread_in)])
+
+    first = scan(photo("spin"), TABLE)
+    short = scan(photo("spin"), TABLE, first.camera.project(at_height([(0, 0), (30, 0), (30, 29.3), (0, 29.3)])))
+    model = TableModel(first, within(1, first.calibration), Learned(), ())
+    found = match(within(0.2, short.calibration), centres_in(short.reading.pieces), centres_in(first.reading.pieces))
+    aligned = model.align(found, within(last_spread_in, first.calibration))
+    assert (aligned.apart_in(first.calibration) < 0.1) == is_kept
 
 
 def test_a_table_that_is_not_the_records_draws_a_warning():

@@ -19,6 +19,7 @@ PLAIN = Look(
     on_a_hand=lambda _: False,
     crowded=lambda _: False,
     difference=lambda _: Difference.PLAIN,
+    swapped_for=lambda *_: None,
     vacated=lambda _: True,
 )
 
