@@ -3,6 +3,29 @@ import pytest
 from tablecam.vision.networks import SHIPPED_MODELS
 
 onnx = pytest.importorskip("onnx")
+torch = pytest.importorskip("torch")
+from training.learn.export import export  # noqa: E402
+from training.learn.recipes import RECIPES  # noqa: E402
+
+
+@pytest.mark.parametrize(
+    ("name", "tones", "hints"),
+    [
+        ("pyramid", (48, 64, 3), (4,)),
+        ("finder", (32, 32, 3), (4, 4, 2)),
+        ("occlusion", (32, 32, 3), (32, 32, 2)),
+    ],
+)
+def test_nothing_after_the_last_convolution_is_rounded_to_bytes(name, tones, hints, tmp_path):
+    export(RECIPES[name].build(), torch.rand(2, *tones), torch.rand(2, *hints), tmp_path / "network.onnx")
+    nodes = onnx.load(tmp_path / "network.onnx").graph.node
+    makers, before = {output: node for node in nodes for output in node.output}, set()
+    wanted = [node.output[0] for node in nodes if node.op_type == "Conv"]
+    while wanted:
+        before.add(maps := wanted.pop())
+        wanted += set(makers[maps].input) - before if maps in makers else []
+    rounded = {node.input[0] for node in nodes if node.op_type == "QuantizeLinear"}
+    assert [makers[maps].op_type for maps in rounded - before] == ["Conv"]
 
 
 @pytest.mark.parametrize("name", ["finder", "bead", "pyramid", "occlusion"])

@@ -13,6 +13,8 @@ from torch import Tensor, nn
 
 _LARGEST_WEIGHT = 64
 """With all eight bits, sums overflow on x86 processors that lack VNNI."""
+_HEADS = ("/mix", "/votes", "/head")
+"""What follows the last convolution stays in floats: bytes are too coarse for places."""
 
 
 class _Examples(quantization.CalibrationDataReader):
@@ -49,8 +51,7 @@ def export(network: nn.Module, tones: Tensor, hints: Tensor, path: Path) -> None
         torch.onnx.export(network.cpu().eval(), example, floats, input_names=[*free], dynamic_axes=free, dynamo=False)
         quantization.quant_pre_process(floats, floats, skip_symbolic_shape=True)
         nodes = onnx.load(floats).graph.node
-        # What follows the last convolution stays in floats: bytes are too coarse for places.
-        body = [node.name for node in nodes if node.name.count("/") > 1 and not node.name.startswith("/mix")]
+        body = [node.name for node in nodes if node.name.count("/") > 1 and not node.name.startswith(_HEADS)]
         quantization.quantize_static(
             floats,
             path,

@@ -92,7 +92,7 @@ def _rate(step: int, steps: int) -> float:
 def train(name: str, settings: Settings, commit: str, work: Path, out: Path, workers: int) -> dict[str, object]:
     """Train one of `RECIPES`, going on from its checkpoint in `work`, and write it to `out`.
 
-    Returns its entry for the manifest, which lists every commit under which some of its steps were taken.
+    Returns its entry for the manifest, which lists every commit under which it was trained or written.
     """
     recipe, checkpoint = RECIPES[name], work / f"{name}.checkpoint"
     batches = Batches(_draw(recipe, settings, work), settings.batch, settings.seed, settings.steps)
@@ -130,4 +130,4 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
     views, hints, *_ = batches[0]
     count = _CALIBRATION_PX // views[0, ..., 0].numel()
     export(network, _toned(views[:count]), hints[:count], out)
-    return {"commits": commits, **asdict(settings), "validation_losses": losses}
+    return {"commits": list(dict.fromkeys([*commits, commit])), **asdict(settings), "validation_losses": losses}
