@@ -63,6 +63,8 @@ class Monitor:
         self.upset_s = -math.inf
         """When a knock, a lamp or the focus last changed how all of the table looks."""
         self._differs, self._read = np.ones(grid.shape, bool), np.zeros(grid.shape, bool)
+        self._handled = np.zeros(grid.shape, bool)
+        """Where a hand may have been since the spot was last settled."""
         self.agenda, self._look_number = Agenda(grid), 0
         self._balance: Balance | None = None
         """It is judged again whenever the table may look different."""
@@ -128,6 +130,7 @@ class Monitor:
         self._differs = differs
         if swung or moving.any() or (overdue and (differs.any() or self.visibility.covered.any())):
             self.visibility = Visibility(view, self.calibration.camera)
+            self._handled |= self.visibility.beside_cover
         self.hands.see(view, self.visibility.maybe_hands, moving, time_s)
         self.agenda.see(moving, self._restless, self.hands.uncovered_s == time_s, time_s)
         if self.pose.worn and not self.hands.uncovering:
@@ -218,8 +221,8 @@ class Monitor:
         )
 
     def _swapped_for(self, was: Bead, read: Either) -> Colour | None:
-        """A swap can be plain in the pixels where the networks read both beads alike."""
-        if not self.background.is_swapped(self.view, was, read):
+        """A swap can be plain in the pixels where the networks read both beads alike. So can a new glint."""
+        if not (self._grid.at(self._handled, was.centre) and self.background.is_swapped(self.view, was, read)):
             return None
         if was.colour is not Colour.CLEAR:
             return Colour.CLEAR
@@ -242,6 +245,7 @@ class Monitor:
         settled = self.agenda.settle(plain, self._restless | puzzling, self.visibility.beside_cover, pieces)
         self.background.keep(self.view, settled & ~puzzling)
         self._differs &= ~settled | puzzling
+        self._handled &= ~settled
         return settled
 
     def learn_colours(self, pieces: Sequence[Either]) -> None:

@@ -86,16 +86,17 @@ class Track:
     """How many in a row were sure of `piece`."""
     dissent: list[Observation] = field(default_factory=list)
     """The latest looks, from the first that queried `piece`."""
-    former_colour: Colour | None = None
-    """What a voter was before its tint last showed a swap."""
+    passes_for: Colour | None = None
+    """What the networks went on reading when a voter's tint showed a swap."""
 
     def recoloured(self, read: Bead, difference: Difference, swapped_for: Colour | None) -> Bead:
         """A voter that is read as what it was before a swap is in doubt, and is what its tint says."""
-        if swapped_for:
-            self.former_colour = self.anchor.colour
-        colour = swapped_for or (self.anchor.colour if difference is Difference.NONE else read.colour)
-        is_ruled_out = read.colour is self.former_colour and read.colour is not colour
-        return read.but(colour=colour, sure=False) if is_ruled_out else read
+        colour = self.anchor.colour
+        if swapped_for and read.colour is colour:
+            self.passes_for, colour = colour, swapped_for
+        elif swapped_for or difference is Difference.PLAIN or read.colour is not self.passes_for:
+            return read
+        return read if read.colour is colour else read.but(colour=colour, sure=False)
 
     def agrees(self, seen: Observation) -> bool:
         if self.piece is None or seen.piece is None:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -12,6 +14,7 @@ from tablecam.watching.top_view import TopView
 from tablecam.watching.watcher import Watcher
 from tests.films.visits import TABLE, Shoot, news, stills
 from tests.tablecam.watching.test_background import GRID
+from training.render.filming import Arm
 
 ORANGE, PALE_RED, RED, DULL_RED, GLASS = (220, 140, 60), (220, 95, 50), (200, 20, 15), (185, 26, 20), (210, 140, 65)
 
@@ -29,10 +32,17 @@ def read_as_clear(monkeypatch, bead):
 def test_a_swap_that_the_networks_miss_is_reported_in_doubt_and_is_not_forgotten(monkeypatch):
     shoot, swayed = Shoot("stance"), stills()["sway"].landscape.bead("3")
     read_as_clear(monkeypatch, voter := shoot.piece_at(swayed.centre))
-    assert len(news(shoot.reach("sway") + shoot.hold(1.5))) == 1
-    assert not news(shoot.reach("sway") + shoot.hold(1.5))
+    assert len(news(shoot.reach("sway", rest_s=0.5) + shoot.hold(1.5))) == 1
+    assert not news(shoot.reach("sway", rest_s=0.5) + shoot.hold(1.5))
     now = shoot.watcher.reading.piece(voter.id)
     assert (voter.colour, now.colour, now.sure) == (Colour.CLEAR, swayed.colour, False)
+
+
+def test_a_tint_that_changes_with_no_hand_near_is_no_swap(monkeypatch):
+    shoot = Shoot("stance")
+    read_as_clear(monkeypatch, voter := shoot.piece_at(stills()["sway"].spot))
+    assert not news(shoot.cut_to("sway", 1.5))
+    assert shoot.watcher.reading.piece(voter.id).colour is Colour.CLEAR
 
 
 def test_a_correction_lapses_when_its_bead_is_swapped_for_what_it_was_misread_as(monkeypatch):
@@ -40,9 +50,11 @@ def test_a_correction_lapses_when_its_bead_is_swapped_for_what_it_was_misread_as
     read_as_clear(monkeypatch, voter := shoot.piece_at(swayed.centre))
     misread = Correction(read=voter.but(colour=Colour.CLEAR), meant=voter)
     shoot = Shoot("sway", Watcher(TABLE, learned=Learned(corrections=(misread,))))
-    assert not news(shoot.reach("sway") + shoot.hold(1))
+    assert not news(shoot.reach("sway", rest_s=0.5) + shoot.hold(1))
     assert shoot.piece_at(swayed.centre).colour is swayed.colour
-    assert len(news(shoot.cut_to("stance", 1.5))) == 1
+    swapped_back = replace(stills()["stance"], spot=swayed.centre)
+    sights = shoot.show(shoot.filming.visit(shoot.still, swapped_back, Arm(), 0.5))
+    assert len(news(sights + shoot.cut_to("stance", 1.5))) == 1
     assert (shoot.piece_at(swayed.centre).colour, shoot.watcher.learned.corrections) == (Colour.CLEAR, ())
 
 
