@@ -25,7 +25,8 @@ def test_nothing_after_the_last_convolution_is_rounded_to_bytes(name, tones, hin
         before.add(maps := wanted.pop())
         wanted += set(makers[maps].input) - before if maps in makers else []
     rounded = {node.input[0] for node in nodes if node.op_type == "QuantizeLinear"}
-    assert [makers[maps].op_type for maps in rounded - before] == ["Conv"]
+    # The last convolution's own result is rounded, with any maps that are added to it.
+    assert [makers[maps].op_type for maps in rounded - before] in ([], ["Add"])
 
 
 @pytest.mark.parametrize("name", ["finder", "bead", "pyramid", "occlusion"])
