@@ -25,7 +25,7 @@ _LEAST_MISTAKE = 0.02
 _MOST_MISTAKE = 1.2
 _DEGREES_OF_FREEDOM = 20
 _LEAST_SUPPORT = -4.25
-"""With its true size, none of 120 held-out games has less."""
+"""With its true size, 1 of 120 held-out games has less."""
 
 
 class Estimate(Value):
