@@ -106,6 +106,7 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
             raise ChangedSettingsError(f"{checkpoint} was begun with {begun_with}: give those, or delete it")
         for part, state in zip((network, *optimisers), states, strict=True):
             part.load_state_dict(state)
+    commits = list(dict.fromkeys([*commits, commit]))
 
     def learn(batch: Batch) -> None:
         network.train().zero_grad()
@@ -122,7 +123,7 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
         learn_from(batch)
         if step == settings.steps or (step % BLOCK_STEPS == 0 and time.monotonic() - saved_at >= CHECKPOINT_S):
             log.info("%s %d: %s", name, step, _validated(recipe, network, validation, settings))
-            commits, saved_at = list(dict.fromkeys([*commits, commit])), time.monotonic()
+            saved_at = time.monotonic()
             states = [part.state_dict() for part in (network, *optimisers)]
             torch.save([asdict(settings), step, commits, *states], checkpoint.with_suffix(".part"))
             checkpoint.with_suffix(".part").replace(checkpoint)
@@ -130,4 +131,4 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
     views, hints, *_ = batches[0]
     count = _CALIBRATION_PX // views[0, ..., 0].numel()
     export(network, _toned(views[:count]), hints[:count], out)
-    return {"commits": list(dict.fromkeys([*commits, commit])), **asdict(settings), "validation_losses": losses}
+    return {"commits": commits, **asdict(settings), "validation_losses": losses}
