@@ -24,9 +24,8 @@ from training.learn.presence import fit_presence
 from training.learn.recipes import RECIPES, FromPatches
 from training.learn.trainer import ChangedSettingsError, Settings, train
 from training.render.games import write_fitting_game
-from training.render.patches import render
+from training.render.patches import AT_ONCE, Stock
 
-PATCHES_AT_ONCE = 10
 PRESENCE = "presence"
 
 Job = TypeVar("Job")
@@ -63,10 +62,8 @@ class _Run:
         settings = Settings(self.seed, self.steps or recipe.steps, self.batch or recipe.batch, self.device, bfloat16)
         if isinstance(recipe.source, FromPatches):
             settings = replace(settings, patches=self.patches, samples=self.samples)
-            series = recipe.source.series
-            folder, numbers = series.folder(self.work, self.samples), range(self.patches * series.multiple)
-            groups = [numbers[n : n + PATCHES_AT_ONCE] for n in numbers[::PATCHES_AT_ONCE]]
-            self._rendered(series.name, partial(render, series, folder=folder, samples=self.samples), groups)
+            stock = Stock(recipe.source.series, self.work, self.patches, self.samples)
+            self._rendered(stock.series.name, stock.rendered, range(0, self.patches, AT_ONCE))
         mined = {"mistakes_of": self._hashes("finder")} if recipe.mined else {}
         manifest.record(path, train(name, settings, self.commit, self.work, path, self.workers - 1) | mined)
 
@@ -80,7 +77,7 @@ class _Run:
 
 @click.command(help=__doc__, context_settings={"show_default": True})
 @click.argument("names", nargs=-1, type=click.Choice([*RECIPES, PRESENCE]))
-@click.option("--patches", default=3_000, type=click.IntRange(2), help="How many patches to render, with 3 trays each.")
+@click.option("--patches", default=3_000, type=click.IntRange(2), help="How many patches, or trays, to start with.")
 @click.option("--games", default=160, type=click.IntRange(1), help="How many games to fit the presence weights to.")
 @click.option("--samples", default=4, type=click.IntRange(2), help="Sight lines for each pixel of a render.")
 @click.option("--steps", type=click.IntRange(1), help="How many batches each network learns from, if not its recipe's.")

@@ -36,7 +36,7 @@ def run(monkeypatch, tmp_path):
                 raise KeyboardInterrupt
             return {"miss": (said - wanted).square().mean()}
 
-        recipe = Recipe(Tiny, lambda rng, _: [tuple(rng.random((3, 2, 4, 4), np.float32))], losses, 2, 50)
+        recipe = Recipe(Tiny, lambda rng, *_: [tuple(rng.random((3, 2, 4, 4), np.float32))], losses, 2, 50)
         monkeypatch.setitem(trainer.RECIPES, "tiny", recipe)
         (tmp_path / folder).mkdir(exist_ok=True)
         entry = trainer.train("tiny", settings, commit, tmp_path / folder, tmp_path / "tiny.onnx", workers=0)
@@ -56,7 +56,7 @@ def test_a_stopped_run_ends_with_the_same_weights_and_names_both_commits(run):
 
 
 def test_every_step_has_a_whole_batch_and_no_example_comes_twice():
-    source = batches.Batches(lambda rng, _: [(rng.random(1),) for _ in range(3)], size=4, seed=0, steps=25)
+    source = batches.Batches(lambda rng, *_: [(rng.random(1),) for _ in range(3)], size=4, seed=0, steps=25)
     seen = torch.stack([part for (part,) in source.after(0, 0, "cpu")])
     assert (seen.shape, len(seen.unique())) == ((25, 4, 1), 100)
 

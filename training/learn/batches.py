@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
@@ -13,7 +12,7 @@ from torch.utils.data import DataLoader, default_collate
 from training.learn.covering import covered
 from training.learn.finder_examples import photographed
 from training.learn.recipes import Draw, Example, FromPatches
-from training.render.patches import HELD_OUT_EVERY, Patch
+from training.render.patches import HELD_OUT_EVERY, Patch, Stock
 
 BLOCK_STEPS = 10
 """The examples of this many steps are made and shuffled together."""
@@ -27,20 +26,17 @@ Batch = list[Tensor]
 
 @dataclass(frozen=True)
 class PatchDraw:
-    """Examples from any one of the patches that were rendered, each as likely as another."""
+    """Examples from any one of the patches that there are by then, each as likely as another."""
 
     source: FromPatches
-    work: Path
-    patches: int
-    samples: int
+    stock: Stock
 
-    def __call__(self, rng: Generator, held_out: bool) -> list[Example]:
-        series = self.source.series
-        count = self.patches * series.multiple
+    def __call__(self, rng: Generator, held_out: bool, progress: float) -> list[Example]:
+        count = self.stock.count(progress)
         number = HELD_OUT_EVERY * rng.integers(math.ceil(count / HELD_OUT_EVERY))
         while not held_out and number % HELD_OUT_EVERY == 0:
             number = rng.integers(count)
-        patch = Patch.load(series.folder(self.work, self.samples) / f"{number:06}.json")
+        patch = Patch.load(self.stock.rendered(number))
         patch = covered(rng, patch) if rng.random() < self.source.covered_share else patch
         picture = photographed(rng, patch)
         return [example for _ in range(1 if held_out else _CUTS) for example in self.source.cut(rng, patch, picture)]
@@ -53,10 +49,10 @@ class Batches:
     seed: int
     steps: int
 
-    def _made(self, rng: Generator, steps: int, held_out: bool) -> Batch:
+    def _made(self, rng: Generator, steps: int, held_out: bool, progress: float) -> Batch:
         examples: list[Example] = []
         while len(examples) < steps * self.size:
-            examples += self.draw(rng, held_out)
+            examples += self.draw(rng, held_out, progress)
         return default_collate([examples[n] for n in rng.permutation(len(examples))[: steps * self.size]])
 
     def _split(self, block: Batch, device: str) -> list[Batch]:
@@ -64,8 +60,9 @@ class Batches:
 
     def __getitem__(self, block: int) -> Batch:
         """All of a block's examples."""
-        steps = min(BLOCK_STEPS, self.steps - block * BLOCK_STEPS)
-        return self._made(np.random.default_rng([self.seed, block]), steps, held_out=False)
+        steps = range(self.steps)[block * BLOCK_STEPS :][:BLOCK_STEPS]
+        rng = np.random.default_rng([self.seed, block])
+        return self._made(rng, len(steps), held_out=False, progress=steps.stop / self.steps)
 
     def after(self, steps_done: int, workers: int, device: str) -> Iterator[Batch]:
         """The rest, from the start of a block."""
@@ -75,4 +72,4 @@ class Batches:
 
     def validation(self, device: str) -> list[Batch]:
         steps = min(_VALIDATION_STEPS, self.steps)
-        return self._split(self._made(np.random.default_rng(0), steps, held_out=True), device)
+        return self._split(self._made(np.random.default_rng(0), steps, held_out=True, progress=0), device)

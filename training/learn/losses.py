@@ -68,7 +68,9 @@ def bead_losses(said: Tensor, targets: Tensor) -> Losses:
     """As means over the close-ups. A button is the same either way up."""
     present, way, sag = targets[:, BeadOutput.PRESENT], BeadOutput.UPSIDE_DOWN, BeadOutput.SAG
     ways = functional.binary_cross_entropy_with_logits(said[:, way], targets[:, way], reduction="none")
-    named = _of_close_ups(BeadOutput, said, targets, 0.9, 0.02) | {
+    named = _of_close_ups(BeadOutput, said, targets, 0.9, 0.02)
+    named |= {
+        "colour": 2 * named["colour"],
         "way up": 0.7 * ways @ (present * (targets[:, sag] / 0.04).clamp(max=1)),
         "sag": 8 * (said[:, sag] - targets[:, sag]).abs() @ present,
     }

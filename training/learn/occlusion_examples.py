@@ -15,7 +15,7 @@ _OUTLINE_WEIGHT = 3
 """Fingers and the rims of things are few pixels, and matter most."""
 
 
-def occlusion_examples(rng: Generator, held_out: bool) -> list[tuple[Floats, ...]]:
+def occlusion_examples(rng: Generator, held_out: bool, _progress: float) -> list[tuple[Floats, ...]]:
     """Tones, hints, the covered shares and each pixel's weight in the loss."""
     view = paint_view(rng, held_out)
     objects = np.ascontiguousarray(view.covered[..., 0])

@@ -22,13 +22,13 @@ _PYRAMID_PX = (64, 48)
 
 Example = tuple[Floats, ...]
 """A view's tones or its pixels as bytes, its hints, and then the targets."""
-Draw = Callable[[Generator, bool], Sequence[Example]]
-"""Makes a few examples at random: held-out ones, if its second argument is true."""
+Draw = Callable[[Generator, bool, float], Sequence[Example]]
+"""Makes a few examples at random, given whether they are to be held-out ones, and the share of the steps done."""
 
 
 @dataclass(frozen=True)
 class FromPatches:
-    """Examples that are cut from ray-traced patches, which must be rendered first."""
+    """Examples that are cut from ray-traced patches."""
 
     series: Series
     cut: Callable[[Generator, Patch, Reduced], Sequence[Example]]
@@ -60,7 +60,7 @@ RECIPES = {
         FromPatches(TRAYS, partial(close_up_examples, BeadOutput, _BEAD_PX), covered_share=0),
         bead_losses,
         batch=192,
-        steps=30_000,
+        steps=32_000,
         mined=True,
     ),
     "pyramid": Recipe(

@@ -17,6 +17,7 @@ from training.learn.export import export
 from training.learn.losses import Losses
 from training.learn.muon import Muon
 from training.learn.recipes import RECIPES, Draw, FromPatches, Recipe
+from training.render.patches import Stock
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +47,7 @@ class ChangedSettingsError(ValueError):
 
 def _draw(recipe: Recipe, settings: Settings, work: Path) -> Draw:
     if isinstance(source := recipe.source, FromPatches):
-        return PatchDraw(source, work, settings.patches, settings.samples)
+        return PatchDraw(source, Stock(source.series, work, settings.patches, settings.samples))
     return source
 
 

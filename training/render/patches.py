@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import shapely
 from cv2.typing import MatLike
+from filelock import FileLock
 from numpy.random import Generator
 from shapely import affinity
 
@@ -18,6 +19,8 @@ from training.render import sky, surfaces, things, tops, unseen
 from training.render.scene import Part, Scene, Top, developed
 from training.render.things import Thing
 
+AT_ONCE = 10
+"""Patches are traced in groups of this many."""
 HELD_OUT_EVERY = 100
 """Patches whose number is a multiple of this have surfaces and lights from `unseen`, and are for validation only."""
 _DISGUISED_SHARE = 0.2
@@ -42,10 +45,7 @@ class Series:
     table_in: float
     means: dict[Callable[[Generator], Thing], float]
     multiple: int = 1
-    """How many of these are rendered for each patch that the command asks for."""
-
-    def folder(self, work: Path, samples: int) -> Path:
-        return work / f"{self.name}-{samples}"
+    """How many times as many there are at a network's last step as at its first."""
 
 
 GENERAL = Series(
@@ -68,7 +68,7 @@ TRAYS = Series(
     44,
     8,
     {things.oddment: 0.4, things.any_pyramid: 0.8, things.die: 4.5, things.coin: 0.8, things.any_bead: 17},
-    multiple=3,
+    multiple=7,
 )
 """Small, and mostly beads, which makes each bead far cheaper to render."""
 
@@ -170,13 +170,9 @@ def _scene(series: Series, number: int) -> tuple[Scene, list[Label]]:
     return Scene(parts, top, light, camera, brightest), labels
 
 
-def render(series: Series, numbers: range, folder: Path, samples: int) -> None:
-    """Write these patches into `folder`, unless they are already there."""
+def _render(series: Series, numbers: range, folder: Path, samples: int) -> None:
     from training.render.tracer import Tracer  # Dr.Jit is not needed to read patches.
 
-    if (folder / f"{numbers[-1]:06}.json").exists():
-        return
-    folder.mkdir(parents=True, exist_ok=True)
     scenes, labels = zip(*(_scene(series, number) for number in numbers), strict=True)
     pictures = Tracer(list(scenes), series.table_in, numbers[0]).pictures(samples)
     for number, scene, truth, light in zip(numbers, scenes, labels, pictures, strict=True):
@@ -186,3 +182,29 @@ def render(series: Series, numbers: range, folder: Path, samples: int) -> None:
         view = {"camera": scene.camera.position_in.tolist(), "side_px": series.side_px, "px_per_in": series.px_per_in}
         unfinished.write_text(json.dumps(view | {"labels": truth}))
         unfinished.replace(path)
+
+
+@dataclass(frozen=True)
+class Stock:
+    """The patches of a series in a work folder. Each is rendered when it is first wanted, by whoever wants it."""
+
+    series: Series
+    work: Path
+    first: int
+    """How many a network starts with."""
+    samples: int
+
+    def count(self, progress: float) -> int:
+        """How many there are after this share of a network's steps."""
+        return round(self.first * (1 + (self.series.multiple - 1) * progress))
+
+    def rendered(self, number: int) -> Path:
+        """The patch's file of labels."""
+        folder, start = self.work / f"{self.series.name}-{self.samples}", number - number % AT_ONCE
+        group = range(self.count(1))[start : start + AT_ONCE]
+        last = folder / f"{group[-1]:06}.json"
+        if not last.exists():
+            with FileLock(last.with_suffix(".lock")):
+                if not last.exists():
+                    _render(self.series, group, folder, self.samples)
+        return folder / f"{number:06}.json"
