@@ -60,7 +60,7 @@ RECIPES = {
         FromPatches(TRAYS, partial(close_up_examples, BeadOutput, _BEAD_PX), covered_share=0),
         bead_losses,
         batch=192,
-        steps=32_000,
+        steps=27_000,
         mined=True,
     ),
     "pyramid": Recipe(
