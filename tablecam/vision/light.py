@@ -20,7 +20,8 @@ _SAMPLED_ROWS = 135
 _LEAST_COLOUR = 10
 """In levels out of 255. Noise in a grey picture stays below it, and even a bare table and floor are well above."""
 _MOST_GREY_SATURATION = 0.3
-_MOST_BURNT_SHARE = 0.2
+_MOST_BURNT_SHARE = 0.5
+"""Less is glare, which hides only its own patch."""
 _LEAST_SATURATION = 0.32
 _FEWEST_PYRAMIDS = 3
 _WINDOW_IN = np.dstack(np.meshgrid(*[np.linspace(-0.33, 0.33, 11)] * 2)).reshape(-1, 2)
@@ -56,6 +57,12 @@ def saturations(levels: Floats) -> Floats:
 def burnt_out(levels: Floats) -> np.ndarray:
     """Which RGB levels (..., 3) show nothing. One channel at its limit still leaves an outline in the other two."""
     return (levels >= CLIPPED).sum(-1) >= 2
+
+
+def in_glare(photo: Photo, camera: Camera, pixels: Floats) -> np.ndarray:
+    """Round which pixels (n, 2) the table is mostly burnt out."""
+    around = _colours_at(photo, camera, at_height(camera.locate(pixels)[:, None] + 3 * _WINDOW_IN))
+    return burnt_out(around).mean(1) > 0.5
 
 
 def is_burnt_out(table_levels: Floats) -> bool:

@@ -10,6 +10,7 @@ import shapely
 from cv2.typing import MatLike
 from numpy.typing import ArrayLike
 
+from tablecam.vision.light import burnt_out
 from tablecam.vision.networks import ask, chance
 from tablecam.vision.views import Overhead, Reduced, tones
 from tablecam_calibration.camera import Floats, at_height
@@ -26,10 +27,10 @@ COVERED = 0.5
 _STRIDE_PX = 32
 _PRIOR_LOGITS = np.array([0, -1.5], np.float32)
 """Lettering is far rarer than in training, and a line of beads can pass for it."""
-_BURNT_OUT = 252
-"""Where all three colours are this bright, the camera has kept nothing."""
-_LEAST_GLARE_PX = 5
-"""Across. A highlight on a bead, or a white die, is smaller."""
+_LEAST_GLARE = np.ones((5, 5), np.uint8)
+"""A highlight on a bead, or a white die, is smaller."""
+_GAP_IN_GLARE = np.ones((7, 7), np.uint8)
+"""A dark piece leaves a smaller one. It still shows, but not in its own colour."""
 _LEAST_REGION_SQ_IN = 1.5
 CERTAIN = 0.9
 BULKY_SQ_IN = 4
@@ -108,8 +109,8 @@ def covered_in_view(view: MatLike, within_pale_in: Floats, in_view: Floats) -> F
     padding = (0, -rows % _STRIDE_PX, 0, -columns % _STRIDE_PX, cv2.BORDER_REPLICATE)
     inputs = (cv2.copyMakeBorder(part, *padding)[None] for part in network_inputs(view, within_pale_in, in_view))
     said = chance(ask("occlusion", *inputs)[0, :rows, :columns] + _PRIOR_LOGITS)
-    burnt = cv2.inRange(view, np.full(3, _BURNT_OUT), np.full(3, 255))
-    glare = cv2.morphologyEx(burnt, cv2.MORPH_OPEN, np.ones((_LEAST_GLARE_PX, _LEAST_GLARE_PX), np.uint8)) > 0
+    broad = cv2.morphologyEx(burnt_out(view).view(np.uint8), cv2.MORPH_OPEN, _LEAST_GLARE)
+    glare = cv2.morphologyEx(broad, cv2.MORPH_CLOSE, _GAP_IN_GLARE) > 0
     return np.dstack([said, glare]) * (in_view & (within_pale_in > -REACH_IN))[..., None]
 
 

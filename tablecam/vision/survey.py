@@ -7,6 +7,7 @@ import numpy as np
 from tablecam.errors import TablecamError
 from tablecam.vision.coverage import check_scale, spots_in_view
 from tablecam.vision.guessing import guess_scale
+from tablecam.vision.light import in_glare
 from tablecam.vision.looking import Look
 from tablecam.vision.palette import Palette
 from tablecam.vision.photo import Photo
@@ -54,15 +55,18 @@ def _look_over(photo: Photo, calibration: Calibration, palette: Palette) -> Look
     return look_in_best_tint(photo, camera, spots, palette)
 
 
-def _with_pyramids(calibration: Calibration, seen: Look) -> Calibration:
-    return calibration.with_rods(rods_among(place_pyramids(seen.pyramids, calibration.camera), calibration.camera))
+def _with_pyramids(photo: Photo, calibration: Calibration, seen: Look) -> Calibration:
+    """Glare eats into the outlines of those in it, which would pass for a lens that shrinks that part of the table."""
+    camera = calibration.camera
+    whole = seen.pyramids.only(~in_glare(photo, camera, seen.pyramids.middles_px))
+    return calibration.with_rods(rods_among(place_pyramids(whole, camera), camera))
 
 
 def survey(photo: Photo, calibration: Calibration, palette: Palette, may_turn: bool) -> Survey:
     """Look, and correct the camera by the pyramids, until it stays put. The table `may_turn` the other way."""
     for _ in range(_MOST_LOOKS):
         camera, seen = calibration.camera, _look_over(photo, calibration, palette)
-        calibration = _with_pyramids(calibration, seen)
+        calibration = _with_pyramids(photo, calibration, seen)
         calibration, width_known = settle_width(calibration) if may_turn else (calibration, True)
         if not _is_far(camera, calibration.camera):
             break

@@ -65,10 +65,11 @@ def test_a_burnt_in_clock_is_lettering(table):
     assert Cause.LETTERING in {region.cause for region in find_occlusion(stamped, calibration).regions()}
 
 
-def test_only_a_broad_burnt_out_patch_is_glare(table):
+@pytest.mark.parametrize("colour", [(255, 255, 255), (255, 255, 170)], ids=["white", "yellow"])
+def test_only_a_broad_burnt_out_patch_is_glare(table, colour):
     picture, calibration, _ = table
     for radius_in, is_glare in ((2, True), (0.4, False)):
-        burnt = painted(picture, calibration, shapely.Point(17, 5).buffer(radius_in), (255, 255, 255))
+        burnt = painted(picture, calibration, shapely.Point(17, 5).buffer(radius_in), colour)
         assert (Cause.GLARE in {region.cause for region in find_occlusion(burnt, calibration).regions()}) == is_glare
 
 

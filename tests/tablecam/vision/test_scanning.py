@@ -91,6 +91,17 @@ def test_a_photo_that_just_misses_an_edge_is_read_with_a_warning(sample):
     assert len(reading.pieces) > 0.9 * len(sample.reading.pieces)
 
 
+def test_glare_leaves_only_its_own_pieces_in_doubt_and_they_do_not_correct_the_camera(sample):
+    pixels, edge = sample.photo.pixels.copy(), int(np.quantile([p.pixel[0] for p in sample.reading.pyramids], 0.3))
+    pixels[:, :edge] = np.minimum(pixels[:, :edge] * np.float32(3), 255)
+    lit = tablecam.scan(replace(sample.photo, pixels=pixels), corners=sample.reading.table.corners)
+    within = [piece for piece in lit.reading.pyramids if piece.pixel[0] < edge - 60]
+    beyond = [piece.sure for piece in lit.reading.pieces if piece.pixel[0] > edge + 60]
+    assert {piece.sure for piece in within} == {False}
+    assert np.mean(beyond) > 0.9
+    assert lit.calibration.evidence.rods.ends_px[..., 0].mean(1).min() > edge - 60
+
+
 def test_a_patch_reads_as_the_whole_table_does(sample):
     pyramid = sample.reading.pyramid("R1")
     spots = at_height(np.add(pyramid.centre, [(-2, -2), (2, 2)]))

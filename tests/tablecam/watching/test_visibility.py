@@ -232,3 +232,32 @@ def test_players_who_shift_in_their_seats_are_no_news(seed):
         everyone.keys(),
         set(),
     )
+
+
+def in_sunlight(shoot, still, seconds, columns, gains):
+    """A sensor clips after the exposure has wavered."""
+    for pixels, time_s in shoot.filming.hold(still.pixels, seconds):
+        lit = pixels.copy()
+        lit[:, :columns] = np.minimum(pixels[:, :columns] * np.float32(gains), 255)
+        yield lit, time_s
+
+
+@pytest.mark.parametrize(("columns", "gains"), [(580, (3, 3, 3)), (480, (2.2, 2, 1))], ids=["white", "yellow"])
+def test_sunlight_that_burns_out_part_of_the_table_hides_only_that_part(columns, gains):
+    shoot, swayed = Shoot("stance"), stills()["sway"]
+    before = by_id(shoot.sight.reading)
+    assert not news(shoot.show(in_sunlight(shoot, shoot.still, RESTING_S + 1, columns, gains)))
+    [sight] = news(shoot.show(in_sunlight(shoot, swayed, 1.5, columns, gains)))
+    assert differing(before, by_id(sight.reading)) == {shoot.piece_at(swayed.spot).id}
+    within, near = ({id for id, piece in before.items() if piece.pixel[0] < columns + by} for by in (-20, 40))
+    assert set() < within <= sight.hidden <= near
+    assert not news(shoot.hold(RESTING_S + 1, swayed.pixels))
+    assert shoot.sight.hidden == set()
+
+
+def test_a_table_that_is_mostly_burnt_out_is_named_and_loses_no_piece():
+    shoot = Shoot("stance")
+    assert not news(shoot.show(in_sunlight(shoot, shoot.still, 1.5, 800, (3, 3, 3))))
+    assert (shoot.sight.view, shoot.sight.hidden) == (View.BURNT_OUT, by_id(shoot.sight.reading).keys())
+    assert not news(shoot.hold(1.5))
+    assert (shoot.sight.view, shoot.sight.hidden) == (View.CLEAR, set())
