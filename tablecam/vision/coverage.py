@@ -1,7 +1,5 @@
 """Which parts of the table a picture shows, and what follows for the pieces in those that it does not."""
 
-from collections.abc import Iterator
-
 import numpy as np
 import shapely
 
@@ -9,13 +7,13 @@ from tablecam.errors import TablecamError
 from tablecam.reading import Covered
 from tablecam.vision.occlusion import Cause, find_occlusion
 from tablecam.vision.photo import Photo
+from tablecam.vision.regions import covered_by
 from tablecam.vision.sightings import Sightings
 from tablecam_calibration.camera import Camera, Floats, at_height
 from tablecam_calibration.solve import Calibration
 
 OUT_OF_FRAME = "frame"
 LEAST_PX_PER_IN = 7
-_LEAST_AREA_SQ_IN = 1
 _NEAR_IN = 0.5
 # Logits against there being a piece. One that lies on a sheet of paper, or beside a hand, is plain enough to bear them.
 _WITHIN_LOGIT = 6
@@ -41,31 +39,18 @@ def check_scale(px_per_in: float) -> None:
         )
 
 
-def _out_of_frame(calibration: Calibration) -> list[shapely.Geometry]:
-    """In two halves, so that neither has a hole."""
+def _out_of_frame(calibration: Calibration) -> shapely.Geometry:
     corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * calibration.camera.size_px - 0.5
     border = calibration.camera.locate(np.linspace(corners, np.roll(corners, -1, 0), 8, axis=1).reshape(-1, 2))
-    pale = calibration.table.pale
-    seen = shapely.convex_hull(shapely.multipoints(border)) & pale.region()
-    if seen.is_empty or seen.area > pale.area_sq_in - _LEAST_AREA_SQ_IN:
-        return []
-    left = shapely.box(-1, -1, seen.centroid.x, pale.depth_in + 1)
-    unseen = pale.region() - seen
-    return [unseen & left, unseen - left]
-
-
-def _areas(cause: str, region: shapely.Geometry) -> Iterator[Covered]:
-    for part in shapely.get_parts(region):
-        if part.area >= _LEAST_AREA_SQ_IN:
-            yield Covered(cause=cause, outline=np.round(part.simplify(0.05).exterior.coords[:-1], 2).tolist())
+    return calibration.table.pale.region() - shapely.convex_hull(shapely.multipoints(border))
 
 
 def covered_areas(photo: Photo, calibration: Calibration) -> tuple[Covered, ...]:
     """The parts of the table that lie under something, or outside the picture."""
     top = calibration.table.pale.region()
     regions = [(each.cause.value, each.outline & top) for each in find_occlusion(photo.pixels, calibration).regions()]
-    regions += [(OUT_OF_FRAME, half) for half in _out_of_frame(calibration)]
-    return tuple(area for cause, region in regions for area in _areas(cause, region))
+    regions.append((OUT_OF_FRAME, _out_of_frame(calibration)))
+    return tuple(area for cause, region in regions for area in covered_by(cause, region))
 
 
 def _gaps_in(things: Sightings, camera: Camera, areas: list[Covered]) -> Floats:

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from tablecam.vision.light import burnt_out
 from tablecam.vision.networks import ask, chance
+from tablecam.vision.regions import traced
 from tablecam.vision.views import Overhead, Reduced, tones
 from tablecam_calibration.camera import Floats, at_height
 from tablecam_calibration.pale import Pale
@@ -79,13 +80,11 @@ class Occlusion:
         """What is certain enough, or bulky enough, to tell a player of, largest first."""
         found = []
         for cause, chances in zip(Cause, cv2.split(self.by_cause), strict=True):
-            contours, _ = cv2.findContours((chances > COVERED).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
-            for contour in (each for each in contours if len(each) > 3):
-                within = cv2.drawContours(np.zeros(chances.shape, np.uint8), [contour], 0, (1,), cv2.FILLED)
-                sizes = np.count_nonzero(np.logical_and(within, chances > CERTAIN)), np.count_nonzero(within)
-                if (np.divide(sizes, PX_PER_IN**2) >= (_LEAST_REGION_SQ_IN, BULKY_SQ_IN)).any():
-                    middles = shapely.make_valid(shapely.Polygon(self.grid.places_in(contour[:, 0])))
-                    found.append(CoveredRegion(cause, middles.buffer(0.5 / PX_PER_IN, 2).simplify(0.1)))
+            certain = self.grid.places_in(np.argwhere(chances > CERTAIN)[:, ::-1])
+            for outline in traced(chances > COVERED, self.grid.places_in, PX_PER_IN):
+                certain_sq_in = shapely.contains_xy(outline, certain).sum() / PX_PER_IN**2
+                if certain_sq_in >= _LEAST_REGION_SQ_IN or outline.area >= BULKY_SQ_IN:
+                    found.append(CoveredRegion(cause, outline))
         return sorted(found, key=lambda region: -region.outline.area)
 
 
@@ -109,7 +108,8 @@ def covered_in_view(view: MatLike, within_pale_in: Floats, in_view: Floats) -> F
     padding = (0, -rows % _STRIDE_PX, 0, -columns % _STRIDE_PX, cv2.BORDER_REPLICATE)
     inputs = (cv2.copyMakeBorder(part, *padding)[None] for part in network_inputs(view, within_pale_in, in_view))
     said = chance(ask("occlusion", *inputs)[0, :rows, :columns] + _PRIOR_LOGITS)
-    broad = cv2.morphologyEx(burnt_out(view).view(np.uint8), cv2.MORPH_OPEN, _LEAST_GLARE)
+    # A white floor hides nothing.
+    broad = cv2.morphologyEx((burnt_out(view) & (within_pale_in > 0)).view(np.uint8), cv2.MORPH_OPEN, _LEAST_GLARE)
     glare = cv2.morphologyEx(broad, cv2.MORPH_CLOSE, _GAP_IN_GLARE) > 0
     return np.dstack([said, glare]) * (in_view & (within_pale_in > -REACH_IN))[..., None]
 

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from tablecam.reading import Covered
+from tablecam.vision.regions import covered_by, traced
 from tablecam.vision.scanning import Scan
 from tablecam.watching.straightening import Grid, Mask
 from tablecam_calibration.camera import Camera, at_height
@@ -30,8 +31,8 @@ class Unseen:
 
     def _traced(self) -> tuple[Covered, ...]:
         return tuple(
-            Covered(cause=cause, outline=self._grid.places_in(outline[:, 0]).round(2).tolist())
+            area
             for cause, mask in self._masks.items()
-            for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-            if len(outline := cv2.approxPolyDP(contour, 1, closed=True)) >= 3
+            for region in traced(mask, self._grid.places_in, self._grid.px_per_in)
+            for area in covered_by(cause, region)
         )

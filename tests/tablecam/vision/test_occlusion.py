@@ -8,6 +8,7 @@ import pytest
 import shapely
 
 from benchmarks.occlusion import with_clock
+from tablecam.vision.coverage import covered_areas
 from tablecam.vision.occlusion import COVERED, PX_PER_IN, Cause, Occlusion, covered_in_view, find_occlusion
 from tablecam.vision.photo import Photo
 from tablecam.vision.views import Overhead
@@ -71,6 +72,17 @@ def test_only_a_broad_burnt_out_patch_is_glare(table, colour):
     for radius_in, is_glare in ((2, True), (0.4, False)):
         burnt = painted(picture, calibration, shapely.Point(17, 5).buffer(radius_in), colour)
         assert (Cause.GLARE in {region.cause for region in find_occlusion(burnt, calibration).regions()}) == is_glare
+
+
+@pytest.mark.parametrize("rim_in", [0, 2], ids=["floor", "floor and rim"])
+def test_what_is_burnt_out_all_round_the_table_does_not_cover_its_middle(table, rim_in):
+    picture, calibration, _ = table
+    top = calibration.table.pale.region()
+    middle = top.buffer(-rim_in).segmentize(1)
+    shows = painted(np.zeros_like(picture), calibration, middle, (1, 1, 1))
+    areas = covered_areas(Photo(np.where(shows, picture, 255)), calibration)
+    covered = shapely.union_all([shapely.Polygon(area.outline) for area in areas])
+    assert (covered ^ (top - middle)).area <= 0.25 * (top - middle).area + 1
 
 
 def test_a_straightened_view_of_a_round_table_may_have_any_size_and_be_partly_out_of_the_picture():
