@@ -34,7 +34,7 @@ def holds(correction: Correction, look: Look) -> bool:
     there, expected = near(spot, look.pieces), [each for each in (correction.read, correction.meant) if each]
     if not there:
         return not (correction.meant and look.vacated(spot))
-    if isinstance(correction.meant, Bead) and any(look.swapped_for(correction.meant, each) for each in there):
+    if isinstance(correction.meant, Bead) and any(look.swapped(correction.meant, each) for each in there):
         return False
     if any(same_name(each, other) for each in there for other in expected):
         return True

@@ -64,7 +64,7 @@ class Monitor:
         """When a knock, a lamp or the focus last changed how all of the table looks."""
         self._differs, self._read = np.ones(grid.shape, bool), np.zeros(grid.shape, bool)
         self._handled = np.zeros(grid.shape, bool)
-        """Where a hand may have been since the spot was last settled."""
+        """Where a hand may have been since the spot's background was kept."""
         self.agenda, self._look_number = Agenda(grid), 0
         self._balance: Balance | None = None
         """It is judged again whenever the table may look different."""
@@ -216,17 +216,14 @@ class Monitor:
             on_a_hand=lambda piece: bool(grid.at(self.visibility.maybe_hands, piece.centre)),
             crowded=self.is_crowded,
             difference=partial(self.background.difference, self.view),
-            swapped_for=self._swapped_for,
+            swapped=self._is_swapped,
+            dye=lambda bead: likeliest_dye(self.frames.latest.pixels, self.calibration.camera, bead.centre),
             vacated=partial(self.background.vacated, self.view),
         )
 
-    def _swapped_for(self, was: Bead, read: Either) -> Colour | None:
+    def _is_swapped(self, was: Bead, read: Either) -> bool:
         """A swap can be plain in the pixels where the networks read both beads alike. So can a new glint."""
-        if not (self._grid.at(self._handled, was.centre) and self.background.is_swapped(self.view, was, read)):
-            return None
-        if was.colour is not Colour.CLEAR:
-            return Colour.CLEAR
-        return likeliest_dye(self.frames.latest.pixels, self.calibration.camera, read.centre)
+        return bool(self._grid.at(self._handled, was.centre)) and self.background.is_swapped(self.view, was, read)
 
     def count_look(self, shown: dict[str, bool], found: Sequence[Either]) -> None:
         """After a look, note which pieces it has `shown`, by id, and all that it `found`."""
@@ -243,9 +240,9 @@ class Monitor:
         plain = ~self.visibility.covered & ~self._grid.discs(centres_in(disputed), 1.2)
         puzzling = self._grid.discs(centres_in(missed), 1.2)
         settled = self.agenda.settle(plain, self._restless | puzzling, self.visibility.beside_cover, pieces)
-        self.background.keep(self.view, settled & ~puzzling)
-        self._differs &= ~settled | puzzling
-        self._handled &= ~settled
+        self.background.keep(self.view, renewed := settled & ~puzzling)
+        self._differs &= ~renewed
+        self._handled &= ~renewed
         return settled
 
     def learn_colours(self, pieces: Sequence[Either]) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -89,12 +90,12 @@ class Track:
     passes_for: Colour | None = None
     """What the networks went on reading when a voter's tint showed a swap."""
 
-    def recoloured(self, read: Bead, difference: Difference, swapped_for: Colour | None) -> Bead:
+    def recoloured(self, read: Bead, difference: Difference, swapped: bool, dye: Callable[[Bead], Colour]) -> Bead:
         """A voter that is read as what it was before a swap is in doubt, and is what its tint says."""
         colour = self.anchor.colour
-        if swapped_for and read.colour is colour:
-            self.passes_for, colour = colour, swapped_for
-        elif swapped_for or difference is Difference.PLAIN or read.colour is not self.passes_for:
+        if swapped and read.colour is colour:
+            self.passes_for, colour = colour, dye(read) if colour is Colour.CLEAR else Colour.CLEAR
+        elif swapped or difference is Difference.PLAIN or read.colour is not self.passes_for:
             return read
         return read if read.colour is colour else read.but(colour=colour, sure=False)
 

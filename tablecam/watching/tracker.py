@@ -40,8 +40,10 @@ class Look:
     crowded: Callable[[Either], bool]
     """Whether something is so near that a part of it, such as a fingertip, may be in the way unnoticed."""
     difference: Callable[[Either | Doubt], Difference]
-    swapped_for: Callable[[Bead, Either], Colour | None]
-    """The colour that a bead now has, if the tint of what was read in its place shows a swap."""
+    swapped: Callable[[Bead, Either], bool]
+    """Whether the tint of what was read in a bead's place shows a swap."""
+    dye: Callable[[Bead], Colour]
+    """The colour of a bead that is known not to be clear."""
     vacated: Callable[[Either], bool]
 
     def shows(self, thing: Either | Doubt) -> bool:
@@ -144,8 +146,8 @@ class Tracker:
         # A voter cannot have moved while its old spot is the same. Where it is now read may take in a neighbour.
         difference = look.difference(track.anchor if isinstance(spot, Bead) else spot)
         if isinstance(piece, Bead) and isinstance(track.piece, Bead):
-            swapped_for = None if difference is Difference.NONE else look.swapped_for(track.piece, piece)
-            piece = track.recoloured(piece, difference, swapped_for)
+            swapped = difference is not Difference.NONE and look.swapped(track.piece, piece)
+            piece = track.recoloured(piece, difference, swapped, look.dye)
         # A voter seldom leaves, and is small enough for a fingertip of the table's colour to hide it.
         sure = piece.sure if piece else look.vacated(spot) and not (isinstance(spot, Bead) and look.crowded(spot))
         new_view = look.is_new(spot) and (bool(piece) or not look.crowded(spot))

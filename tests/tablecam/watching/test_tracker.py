@@ -19,7 +19,8 @@ PLAIN = Look(
     on_a_hand=lambda _: False,
     crowded=lambda _: False,
     difference=lambda _: Difference.PLAIN,
-    swapped_for=lambda *_: None,
+    swapped=lambda *_: False,
+    dye=lambda bead: bead.colour,
     vacated=lambda _: True,
 )
 
