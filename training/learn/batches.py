@@ -33,9 +33,9 @@ class PatchDraw:
 
     def __call__(self, rng: Generator, held_out: bool, progress: float) -> list[Example]:
         count = self.stock.count(progress)
-        number = HELD_OUT_EVERY * rng.integers(math.ceil(count / HELD_OUT_EVERY))
+        number = HELD_OUT_EVERY * int(rng.integers(math.ceil(count / HELD_OUT_EVERY)))
         while not held_out and number % HELD_OUT_EVERY == 0:
-            number = rng.integers(count)
+            number = int(rng.integers(count))
         patch = Patch.load(self.stock.rendered(number))
         patch = covered(rng, patch) if rng.random() < self.source.covered_share else patch
         picture = photographed(rng, patch)
