@@ -22,7 +22,7 @@ _LEAST_COLOUR = 10
 _MOST_GREY_SATURATION = 0.3
 _MOST_BURNT_SHARE = 0.5
 """Less is glare, which hides only its own patch."""
-_LEAST_SATURATION = 0.32
+_LEAST_SATURATION = 0.34
 _FEWEST_PYRAMIDS = 3
 _WINDOW_IN = np.dstack(np.meshgrid(*[np.linspace(-0.33, 0.33, 11)] * 2)).reshape(-1, 2)
 _MOST_PIECES = 40
@@ -115,5 +115,6 @@ def is_faded(photo: Photo, camera: Camera, pyramids_in: Floats) -> bool:
     if len(pyramids_in) < _FEWEST_PYRAMIDS:
         return False
     levels = piece_levels(photo, camera, pyramids_in)
-    dyes = np.quantile(saturations(levels), 0.9, axis=1)
+    # On a black top a clear pyramid shows its dye only along its edges.
+    dyes = np.quantile(saturations(levels), 0.98, axis=1)
     return bool(np.quantile(dyes, 0.75) < _LEAST_SATURATION and np.median(levels) > 2 * DARKEST)
