@@ -6,7 +6,7 @@ Placement is greedy: every label has the same ring of candidate places, and the 
 import cmath
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -162,16 +162,3 @@ def among(
     """The labels among some shapes, placed clear of the rest of them and of a landscape's pieces."""
     avoid = [*(disc_of(landscape, piece) for piece in landscape.pieces), *discs_of(shapes)]
     return place([shape for shape in shapes if isinstance(shape, Label)], view, avoid, turn_deg, enlarged)
-
-
-def on_map(landscape: Landscape, shapes: Sequence[Shape], turn_deg: float = 0, enlarged: float = 1) -> list[Placed]:
-    """The same in inches, on a map from above that is turned counter-clockwise."""
-    view = Projection.from_above(landscape.table)
-    placed = among(landscape, shapes, view, turn_deg, enlarged)
-    ends_in = view.locate(np.reshape([(each.start, each.middle) for each in placed], (-1, 2))).round(3)
-    scale = float(view.px_per_in(np.zeros(3)))
-    sizes_in = [(each.size[0] / scale, each.size[1] / scale) for each in placed]
-    return [
-        replace(each, start=(x, y), middle=(far_x, far_y), size=size_in, font=each.font / scale)
-        for each, (x, y, far_x, far_y), size_in in zip(placed, ends_in.reshape(-1, 4).tolist(), sizes_in, strict=True)
-    ]

@@ -101,9 +101,6 @@ class GameFlow:
             if self._state.real:
                 self._state.real.attach(tell, live)
 
-    def detach_camera(self) -> None:
-        self.attach_camera(None)
-
     def see(self, sight: Sight) -> None:
         """Most sights bring only a newer frame, and are not announced."""
         with self._lock:

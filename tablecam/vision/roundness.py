@@ -57,4 +57,4 @@ def stretch_by_beads(picture: Reduced, camera: Camera, beads: Sightings) -> Esti
     outlines = _TRIED_RADII[:, None, None] - _TRIED_STRETCHES[:, None] / 2 * np.cos(2 * _ANGLES)
     merits = sum(np.interp(outlines[..., index], log_radii, edge) for index, edge in enumerate(edges))
     weights = np.exp(_SHARPNESS * (merits - np.max(merits)) / (np.std(merits) + 1e-9)).sum(0)
-    return Estimate.of(weights @ _TRIED_STRETCHES / weights.sum() / _RESPONSE, _SPREAD)
+    return Estimate(value=weights @ _TRIED_STRETCHES / weights.sum() / _RESPONSE, spread=_SPREAD)

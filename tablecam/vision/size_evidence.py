@@ -29,21 +29,10 @@ _LEAST_SUPPORT = -4.25
 
 
 class Estimate(Value):
-    """A measured logarithm with its standard deviation, and the sum of the inverse variances pooled in it."""
+    """A measured logarithm with its standard deviation."""
 
     value: float
     spread: float = Field(gt=0)
-    weight: float = Field(gt=0)
-
-    @classmethod
-    def of(cls, value: float, spread: float) -> "Estimate":
-        return cls(value=value, spread=spread, weight=spread**-2)
-
-    def __add__(self, other: "Estimate") -> "Estimate":
-        """Views of one table share most of their errors, so together they are no surer than the best of them."""
-        weight = self.weight + other.weight
-        value = (self.value * self.weight + other.value * other.weight) / weight
-        return Estimate(value=value, spread=min(self.spread, other.spread), weight=weight)
 
     def log_likelihood(self, truths: Floats) -> Floats:
         """By Student's t, since any one measure can be fooled."""
@@ -51,28 +40,14 @@ class Estimate(Value):
         return -(_DEGREES_OF_FREEDOM + 1) / 2 * np.log1p(squares / _DEGREES_OF_FREEDOM)
 
 
-def _pooled(one: Estimate | None, other: Estimate | None) -> Estimate | None:
-    return one + other if one and other else one or other
-
-
 class SizeEvidence(Value):
-    """Add two to pool them. They must be of the same given size, and in the same axes."""
+    """It is about one given size, in one pair of axes."""
 
     stretch_by_camera: Estimate | None = None
     stretch_by_beads: Estimate | None = None
     scale_by_pyramids: Estimate | None = None
     """This is the scale across the line of sight, so it holds `stretch_in_scale` times the stretch as well."""
     stretch_in_scale: float = Field(default=0, ge=-0.5, le=0.5)
-
-    def __add__(self, other: "SizeEvidence") -> "SizeEvidence":
-        weights = [each.scale_by_pyramids.weight if each.scale_by_pyramids else 1e-9 for each in (self, other)]
-        share = np.average([self.stretch_in_scale, other.stretch_in_scale], weights=weights)
-        return SizeEvidence(
-            stretch_by_camera=_pooled(self.stretch_by_camera, other.stretch_by_camera),
-            stretch_by_beads=_pooled(self.stretch_by_beads, other.stretch_by_beads),
-            scale_by_pyramids=_pooled(self.scale_by_pyramids, other.scale_by_pyramids),
-            stretch_in_scale=float(np.clip(share, -0.5, 0.5)),
-        )
 
     def rebased(self, scale: float, stretch: float) -> "SizeEvidence":
         """The same evidence about another size, which the one that it is about exceeds by this scale and stretch."""

@@ -50,7 +50,7 @@ def _scale_by_pyramids(guess: Guess) -> Estimate | None:
     """
     plain = guess.seen.pyramids.only(guess.seen.pyramids.chances > 0.9)
     if not (count := len(plain.said)):
-        return Estimate.of(np.log(guess.scale), _GUESS_SPREAD) if guess.scale != 1 else None
+        return Estimate(value=np.log(guess.scale), spread=_GUESS_SPREAD) if guess.scale != 1 else None
     heights = plain.said[:, PyramidOutput.LOG_HEIGHT]
     log_scale = max(_TRIED_LOG_SCALES.tolist(), key=lambda log_scale: _merit(heights + log_scale, log_scale))
     misses = _misses(heights + log_scale)
@@ -58,7 +58,7 @@ def _scale_by_pyramids(guess: Guess) -> Estimate | None:
     # The scatter of a few says little, so it is pooled with that of some imagined ones.
     variance = (count * scatter**2 + _IMAGINED_PYRAMIDS * _HEIGHT_SPREAD**2) / (count + _IMAGINED_PYRAMIDS)
     spread = np.sqrt(_SHARED_SPREAD**2 + 1.5 * variance / count)
-    return Estimate.of(np.log(guess.scale) + log_scale - np.median(misses), spread)
+    return Estimate(value=np.log(guess.scale) + log_scale - np.median(misses), spread=spread)
 
 
 def size_evidence(photo: Photo, calibration: Calibration, guess: Guess) -> SizeEvidence:
@@ -67,7 +67,7 @@ def size_evidence(photo: Photo, calibration: Calibration, guess: Guess) -> SizeE
     by_camera = by_beads = None
     if calibration.table.shape is Shape.RECTANGLE:
         stretch, spread = calibration.proportions
-        by_camera = Estimate.of(stretch, np.hypot(spread, _CAMERA_SPREAD))
+        by_camera = Estimate(value=stretch, spread=np.hypot(spread, _CAMERA_SPREAD))
         if abs(stretch) + spread > _SETTLED_STRETCH:
             by_beads = stretch_by_beads(Reduced(photo.pixels), rescaled(camera, guess.scale), guess.seen.beads)
     right_x, right_y, _ = camera.camera_from_table[0]

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from tablecam.landscape import AnyPiece, Either
-from tablecam.pieces import DIE_SIDES
 from tablecam.reading import Reading
 from tablecam.vision.cautions import cover_cautions, size_caution
 from tablecam.vision.scanning import Scan
@@ -18,8 +17,8 @@ _MOST_SCANS = 50
 
 
 def _widened(piece: AnyPiece, verdict: SizeVerdict, sign: int = 1) -> AnyPiece:
-    """With the doubt about the table's size added to its error, or taken from it. Each end of a distance bears half."""
-    variance = piece.error_in**2 + sign * (verdict.doubt * DIE_SIDES) ** 2 / 2
+    """With the doubt about the table's size added to its error, or taken from it."""
+    variance = piece.error_in**2 + sign * verdict.error_in**2
     return piece.model_copy(update={"error_in": round(math.sqrt(max(variance, 0.02**2)), 3)})
 
 

@@ -1,15 +1,27 @@
 import cmath
 import math
+from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pytest
 
 from tablecam import marks
 from tablecam.drawing.backdrop import Backdrop
-from tablecam.drawing.labels import among, on_map, place
+from tablecam.drawing.labels import among, place
 from tablecam.drawing.projection import Projection
 from tablecam.overlay import Label, overlay
 from tests.tables import bead, stance, table
+
+
+def on_map(landscape, shapes, turn_deg=0):
+    """The labels on a map from above that is turned counter-clockwise, with their middles and sizes in inches."""
+    view = Projection.from_above(landscape.table)
+    scale = view.px_per_in(np.zeros(3))
+    return [
+        replace(each, middle=tuple(view.locate(np.array([each.middle]))[0]), size=np.divide(each.size, scale))
+        for each in among(landscape, shapes, view, turn_deg)
+    ]
 
 
 def shared_area(one, other, spin=1):

@@ -73,3 +73,12 @@ def test_a_size_that_seems_wrong_is_first_blamed_on_an_edge_that_people_hide(sam
     assert "Check the outline before the size" in first
     assert "Check its size" in second
     assert not any("outline before" in warning for warning in scan(sample.photo, "40x40").reading.warnings)
+
+
+def test_a_squashed_picture_is_stretched_back_and_its_pieces_are_given_in_its_own_pixels(sample):
+    scales = np.divide((1920, 1080), sample.photo.size_px)
+    found = scan(Photo(cv2.resize(sample.photo.pixels, (1920, 1080), interpolation=cv2.INTER_AREA)), "34x34")
+    assert (found.reshaping.widening, found.reading.likely_size) == (pytest.approx(0.75), None)
+    assert "squashed" in found.reading.warnings[0]
+    true, given = ([piece.pixel for piece in each.pieces] for each in (sample.reading, found.reading_as_given))
+    assert np.quantile(np.linalg.norm(np.array(true)[:, None] * scales - given, axis=-1).min(1), 0.95) < 3

@@ -10,6 +10,7 @@ from tablecam.watching.learned import Learned
 from tablecam.watching.matching import partners, same_name
 from tablecam.watching.tracker import Tracker
 from tablecam.watching.watcher import Watcher
+from tablecam_calibration.table_size import TableSize
 from tests.films.visits import TABLE, Shoot, news, photo, stills
 from tests.tables import bead
 
@@ -87,3 +88,18 @@ def test_the_pour_teaches_the_set_while_some_spot_is_in_dispute_and_doubtful_col
     shoot.hold(1)
     taught = Counter(example.colour for example in shoot.watcher._latest.feed.monitor.palette.examples)
     assert taught == Counter(bead.colour for bead in shoot.still.landscape.beads if bead.colour is not Colour.CLEAR)
+
+
+def test_what_the_pyramids_said_of_a_wrong_size_is_still_said_on_resuming_with_none_in_view():
+    first = Watcher(wrong := TableSize(34, 34))
+    likely = first.see_photo(photo("spin")).reading.likely_size
+    assert likely == pytest.approx((30, 30), rel=0.04)
+    stored = Learned.model_validate_json(first.learned.model_dump_json())
+    assert Watcher(wrong).see_photo(photo("empty")).reading.likely_size is None
+    assert Watcher(wrong, learned=stored).see_photo(photo("empty")).reading.likely_size == pytest.approx(likely, abs=1)
+
+
+def test_evidence_of_the_size_that_was_stored_with_its_weight_is_read():
+    stored = '{"version": 2, "size_evidence": {"scale_by_pyramids": {"value": 0.1, "spread": 0.02, "weight": 2500}}}'
+    estimate = Learned.model_validate_json(stored).size_evidence.scale_by_pyramids
+    assert (estimate.value, estimate.spread) == (0.1, 0.02)
