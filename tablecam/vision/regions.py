@@ -1,5 +1,6 @@
 """From masks to shapes on the table, and from those to the covered areas of a reading."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 import cv2
@@ -9,6 +10,7 @@ import shapely
 from tablecam.reading import Covered
 from tablecam_calibration.camera import Floats
 
+_NO_PARENT = -1
 _LEAST_AREA_SQ_IN = 1
 _LEAST_HOLE_SQ_IN = 16
 """A smaller gap, as between fingers or round a dark piece in glare, shows too little to count."""
@@ -22,9 +24,12 @@ def traced(mask: np.ndarray, places_in: Callable[[Floats], Floats], px_per_in: f
         return middles.buffer(grown_px / px_per_in, 2).simplify(0.1)
 
     contours, links = cv2.findContours(mask.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_NONE)
-    parents = {number: links[0, number, 3] for number, contour in enumerate(contours) if len(contour) > 3}
-    for outer in (number for number, parent in parents.items() if parent < 0):
-        holes = [within(contours[number], -0.5) for number, parent in parents.items() if parent == outer]
+    children: dict[int, list[int]] = defaultdict(list)
+    for number, contour in enumerate(contours):
+        if len(contour) > 3:
+            children[links[0, number, 3]].append(number)
+    for outer in children[_NO_PARENT]:
+        holes = [within(contours[number], -0.5) for number in children[outer]]
         yield within(contours[outer], 0.5) - shapely.union_all([h for h in holes if h.area >= _LEAST_HOLE_SQ_IN])
 
 
