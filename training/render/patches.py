@@ -204,6 +204,7 @@ class Stock:
         group = range(self.count(1))[start : start + AT_ONCE]
         last = folder / f"{group[-1]:06}.json"
         if not last.exists():
+            folder.mkdir(parents=True, exist_ok=True)
             with FileLock(last.with_suffix(".lock")):
                 if not last.exists():
                     _render(self.series, group, folder, self.samples)
