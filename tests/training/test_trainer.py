@@ -27,7 +27,7 @@ def run(monkeypatch, tmp_path):
     exported = []
     monkeypatch.setattr(trainer, "export", lambda network, *_: exported.append(network.conv.weight))
 
-    def trained(folder, commit, settings=SETTINGS, stop_after=np.inf):
+    def trained(folder, commit, settings=SETTINGS, stop_after=np.inf, cycles=1):
         steps = []
 
         def losses(said, wanted):
@@ -36,7 +36,10 @@ def run(monkeypatch, tmp_path):
                 raise KeyboardInterrupt
             return {"miss": (said - wanted).square().mean()}
 
-        recipe = Recipe(Tiny, lambda rng, *_: [tuple(rng.random((3, 2, 4, 4), np.float32))], losses, 2, 50)
+        def draw(rng, held_out, progress):
+            return [tuple(progress * rng.random((3, 2, 4, 4), np.float32))]
+
+        recipe = Recipe(Tiny, draw, losses, 2, 50, cycles=cycles)
         monkeypatch.setitem(trainer.RECIPES, "tiny", recipe)
         (tmp_path / folder).mkdir(exist_ok=True)
         entry = trainer.train("tiny", settings, commit, tmp_path / folder, tmp_path / "tiny.onnx", workers=0)
@@ -53,6 +56,14 @@ def test_a_stopped_run_ends_with_the_same_weights_and_names_both_commits(run):
     assert torch.equal(whole, resumed)
     assert entry["commits"] == ["first", "second"]
     assert not torch.equal(whole, run("other", "first", replace(SETTINGS, seed=2))[0])
+
+
+def test_a_finished_run_that_is_given_another_cycle_ends_as_if_it_had_always_had_it(run):
+    once, _ = run("extended", "first")
+    extended, entry = run("extended", "second", cycles=2)
+    assert torch.equal(extended, run("whole", "second", cycles=2)[0])
+    assert not torch.equal(extended, once)
+    assert (entry["commits"], entry["cycles"]) == (["first", "second"], 2)
 
 
 def test_every_step_has_a_whole_batch_and_no_example_comes_twice():

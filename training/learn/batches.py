@@ -48,6 +48,11 @@ class Batches:
     size: int
     seed: int
     steps: int
+    cycles: int = 1
+
+    @property
+    def all_steps(self) -> range:
+        return range(self.cycles * self.steps)
 
     def _made(self, rng: Generator, steps: int, held_out: bool, progress: float) -> Batch:
         examples: list[Example] = []
@@ -60,13 +65,13 @@ class Batches:
 
     def __getitem__(self, block: int) -> Batch:
         """All of a block's examples."""
-        steps = range(self.steps)[block * BLOCK_STEPS :][:BLOCK_STEPS]
+        steps = self.all_steps[block * BLOCK_STEPS :][:BLOCK_STEPS]
         rng = np.random.default_rng([self.seed, block])
-        return self._made(rng, len(steps), held_out=False, progress=steps.stop / self.steps)
+        return self._made(rng, len(steps), held_out=False, progress=min(steps.stop / self.steps, 1))
 
     def after(self, steps_done: int, workers: int, device: str) -> Iterator[Batch]:
         """The rest, from the start of a block."""
-        blocks = [first // BLOCK_STEPS for first in range(steps_done, self.steps, BLOCK_STEPS)]
+        blocks = [first // BLOCK_STEPS for first in self.all_steps[steps_done::BLOCK_STEPS]]
         for block in DataLoader(self, None, sampler=blocks, num_workers=workers, pin_memory=device == "cuda"):
             yield from self._split(block, device)
 

@@ -23,7 +23,7 @@ _PYRAMID_PX = (64, 48)
 Example = tuple[Floats, ...]
 """A view's tones or its pixels as bytes, its hints, and then the targets."""
 Draw = Callable[[Generator, bool, float], Sequence[Example]]
-"""Makes a few examples at random, given whether they are to be held-out ones, and the share of the steps done."""
+"""Makes a few examples at random, given whether they are to be held-out ones, and the share of a cycle done."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,8 @@ class Recipe:
     steps: int
     mined: bool = False
     """Whether some of its examples are the finder's mistakes."""
+    cycles: int = 1
+    """How many times it takes its `steps`. No cycle depends on a later one, so a finished run can be given another."""
 
 
 def _finder_examples(rng: Generator, patch: Patch, picture: Reduced) -> list[Example]:
@@ -62,6 +64,7 @@ RECIPES = {
         batch=192,
         steps=27_000,
         mined=True,
+        cycles=2,
     ),
     "pyramid": Recipe(
         partial(CloseUp, PyramidOutput, _PYRAMID_PX, 24, 48),

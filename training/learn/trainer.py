@@ -86,8 +86,10 @@ def _optimisers(network: nn.Module, device: str) -> list[torch.optim.Optimizer]:
 
 
 def _rate(step: int, steps: int) -> float:
-    """A warm-up, a short plateau, and then a straight fall to almost nothing."""
-    return PEAK_RATE * min(step / _WARM_UP_STEPS, 1, 1.15 * (1 - step / steps) + 0.003)
+    """In each cycle a warm-up, a short plateau, and then a straight fall to almost nothing. The peaks halve."""
+    cycle = (step - 1) // steps
+    step -= cycle * steps
+    return PEAK_RATE / 2**cycle * min(step / _WARM_UP_STEPS, 1, 1.15 * (1 - step / steps) + 0.003)
 
 
 def train(name: str, settings: Settings, commit: str, work: Path, out: Path, workers: int) -> dict[str, object]:
@@ -96,7 +98,7 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
     Returns its entry for the manifest, which lists every commit under which it was trained or written.
     """
     recipe, checkpoint = RECIPES[name], work / f"{name}.checkpoint"
-    batches = Batches(_draw(recipe, settings, work), settings.batch, settings.seed, settings.steps)
+    batches = Batches(_draw(recipe, settings, work), settings.batch, settings.seed, settings.steps, recipe.cycles)
     torch.manual_seed(settings.seed)
     torch.backends.cudnn.benchmark = True
     network = recipe.build().to(settings.device, memory_format=torch.channels_last)
@@ -122,7 +124,8 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
         for optimiser, factor in zip(optimisers, (1, 2), strict=True):
             optimiser.param_groups[0]["lr"].fill_(factor * _rate(step, settings.steps))
         learn_from(batch)
-        if step == settings.steps or (step % BLOCK_STEPS == 0 and time.monotonic() - saved_at >= CHECKPOINT_S):
+        is_due = step % BLOCK_STEPS == 0 and time.monotonic() - saved_at >= CHECKPOINT_S
+        if is_due or step == len(batches.all_steps):
             log.info("%s %d: %s", name, step, _validated(recipe, network, validation, settings))
             saved_at = time.monotonic()
             states = [part.state_dict() for part in (network, *optimisers)]
@@ -132,4 +135,4 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
     views, hints, *_ = batches[0]
     count = _CALIBRATION_PX // views[0, ..., 0].numel()
     export(network, _toned(views[:count]), hints[:count], out)
-    return {"commits": commits, **asdict(settings), "validation_losses": losses}
+    return {"commits": commits, **asdict(settings), "cycles": recipe.cycles, "validation_losses": losses}
