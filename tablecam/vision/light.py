@@ -28,7 +28,8 @@ _WINDOW_IN = np.dstack(np.meshgrid(*[np.linspace(-0.33, 0.33, 11)] * 2)).reshape
 _MOST_PIECES = 40
 
 
-def _sampled(photo: Photo) -> Floats:
+def sampled(photo: Photo) -> Floats:
+    """Enough of its pixels to judge its light by."""
     step = max(min(photo.size_px) // _SAMPLED_ROWS, 1)
     size_px = (photo.size_px[0] // step, photo.size_px[1] // step)
     return cv2.resize(photo.pixels, size_px, interpolation=cv2.INTER_NEAREST)
@@ -71,7 +72,7 @@ def is_burnt_out(table_levels: Floats) -> bool:
 
 def check_usable(photo: Photo) -> None:
     """Refuse a picture that is black, or that has no colour at all."""
-    red, green, blue = cv2.split(_sampled(photo))
+    red, green, blue = cv2.split(sampled(photo))
     if max(red.max(), green.max(), blue.max()) < DARKEST:
         raise TablecamError(BLACK)
     if cv2.absdiff(red, blue).max() < 4:
@@ -96,12 +97,12 @@ def _is_monochrome(levels: Floats) -> bool:
 
 def picture_fault(photo: Photo, calibration: Calibration | None = None) -> str | None:
     """Why nothing read from this picture is sure, as a sentence for a player. It is quick enough for every frame."""
-    sampled = _sampled(photo)
-    if sampled.max() < DARKEST:
+    levels = sampled(photo)
+    if levels.max() < DARKEST:
         return f"{BLACK.capitalize()}."
     if calibration and is_burnt_out(table_colours(photo, calibration)):
         return BURNT_OUT
-    return GREY if _is_monochrome(sampled) else None
+    return GREY if _is_monochrome(levels) else None
 
 
 def piece_levels(photo: Photo, camera: Camera, places_in: Floats) -> Floats:

@@ -31,6 +31,7 @@ from tablecam.vision.reshaping import AS_GIVEN, Reshaping
 from tablecam.vision.size_evidence import NO_EVIDENCE, SizeEvidence, weigh_size
 from tablecam.vision.survey import Survey, survey
 from tablecam.vision.tint import balanced
+from tablecam.vision.white_level import in_full_range, white_level
 from tablecam_calibration.camera import Camera, Floats
 from tablecam_calibration.solve import Calibration
 from tablecam_calibration.table_size import TableSize
@@ -131,6 +132,7 @@ def scan(
     """
     size, photo = parse_size(table), path if isinstance(path, Photo) else Photo.open(path)
     check_usable(photo)
+    photo = in_full_range(photo, white_level(photo))
     request = Request(photo, size, table is None, None if corners is None else np.array(corners, float), palette)
     reshaping, found = diagnose(request, Reshaping(mirrored))
     scanned = _scan_of(found, palette, request.assumed, reshaping)

@@ -13,6 +13,7 @@ from tablecam.reading import Reading
 from tablecam.vision.photo import Photo
 from tablecam.vision.reshaping import Reshaping
 from tablecam.vision.size_evidence import SizeEvidence
+from tablecam.vision.white_level import FULL_WHITE, in_full_range, white_level
 from tablecam.watching.feed import Feed
 from tablecam.watching.learned import Learned
 from tablecam.watching.projecting import projected
@@ -51,6 +52,7 @@ class _Camera:
     message: str = MESSAGES[View.NO_TABLE]
     time_s: float = -math.inf
     given_size_px: tuple[int, int] = (0, 0)
+    white: int = FULL_WHITE
     hidden: frozenset[str] | None = None
     """None while it cannot see the table."""
 
@@ -155,11 +157,13 @@ class Watcher:
         """Take in the next frame of a video."""
         state = self._cameras.get(camera)
         if state and 0 <= time_s - state.time_s < _IDLE_GAP_S and not (state.feed and state.feed.is_busy):
-            sight = self._sight(state, photo, news=False, looked=False)
+            sight = self._sight(state, in_full_range(photo, state.white), news=False, looked=False)
             if state.feed and sight.photo:
                 state.feed.monitor.frames.add(sight.photo)
             return replace(sight, time_s=time_s)
         state = self._camera(camera, time_s)
+        state.white = white_level(photo)
+        photo = in_full_range(photo, state.white)
         return self._sight(state, photo, self._take_frame(state, photo))
 
     def _camera(self, id: str, time_s: float) -> _Camera:

@@ -234,22 +234,24 @@ def test_players_who_shift_in_their_seats_are_no_news(seed):
     )
 
 
-def in_sunlight(shoot, still, seconds, columns, gains):
+def in_sunlight(shoot, still, seconds, columns, gains, white=255):
     """A sensor clips after the exposure has wavered."""
     for pixels, time_s in shoot.filming.hold(still.pixels, seconds):
         lit = pixels.copy()
         lit[:, :columns] = np.minimum(pixels[:, :columns] * np.float32(gains), 255)
-        yield lit, time_s
+        yield cv2.convertScaleAbs(lit, alpha=white / 255), time_s
 
 
-@pytest.mark.parametrize(("columns", "gains"), [(580, (3, 3, 3)), (480, (2.2, 2, 1))], ids=["white", "yellow"])
-def test_sunlight_that_burns_out_part_of_the_table_hides_only_that_part(columns, gains):
+@pytest.mark.parametrize(
+    "sun", [(580, (3, 3, 3)), (480, (2.2, 2, 1)), (580, (3, 3, 3), 235)], ids=["white", "yellow", "video white"]
+)
+def test_sunlight_that_burns_out_part_of_the_table_hides_only_that_part(sun):
     shoot, swayed = Shoot("stance"), stills()["sway"]
     before = by_id(shoot.sight.reading)
-    assert not news(shoot.show(in_sunlight(shoot, shoot.still, RESTING_S + 1, columns, gains)))
-    [sight] = news(shoot.show(in_sunlight(shoot, swayed, 1.5, columns, gains)))
+    assert not news(shoot.show(in_sunlight(shoot, shoot.still, RESTING_S + 1, *sun)))
+    [sight] = news(shoot.show(in_sunlight(shoot, swayed, 1.5, *sun)))
     assert differing(before, by_id(sight.reading)) == {shoot.piece_at(swayed.spot).id}
-    within, near = ({id for id, piece in before.items() if piece.pixel[0] < columns + by} for by in (-20, 40))
+    within, near = ({id for id, piece in before.items() if piece.pixel[0] < sun[0] + by} for by in (-20, 40))
     assert set() < within <= sight.hidden <= near
     assert not news(shoot.hold(RESTING_S + 1, swayed.pixels))
     assert shoot.sight.hidden == set()
