@@ -55,9 +55,15 @@ def saturations(levels: Floats) -> Floats:
     return np.ptp(levels, axis=-1) / (levels.max(-1) + float(DARKEST))
 
 
+def second_brightest(levels: Floats) -> Floats:
+    """The middle one (...) of each three RGB levels (..., 3)."""
+    red, green, blue = np.moveaxis(levels, -1, 0).copy()
+    return np.maximum(np.minimum(red, green), np.minimum(np.maximum(red, green), blue))
+
+
 def burnt_out(levels: Floats) -> np.ndarray:
     """Which RGB levels (..., 3) show nothing. One channel at its limit still leaves an outline in the other two."""
-    return (levels >= CLIPPED).sum(-1) >= 2
+    return second_brightest(levels) >= CLIPPED
 
 
 def in_glare(photo: Photo, camera: Camera, pixels: Floats) -> np.ndarray:

@@ -8,7 +8,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from tablecam.vision.light import CLIPPED, sampled
+from tablecam.vision.light import CLIPPED, sampled, second_brightest
 from tablecam.vision.photo import Photo
 
 FULL_WHITE = 255
@@ -29,10 +29,8 @@ def _has_glints(photo: Photo) -> bool:
 
 def white_level(photo: Photo) -> int:
     """Where levels pile up and stop short. A white cloth's are spread out by the light, and tail off."""
-    red, green, blue = cv2.split(sampled(photo))
-    # In yellow glare only two channels are clipped.
-    second = cv2.max(cv2.min(red, green), cv2.min(cv2.max(red, green), blue))
-    shares = np.bincount(second.ravel(), minlength=FULL_WHITE + 1) / second.size
+    levels = second_brightest(sampled(photo))
+    shares = np.bincount(levels.ravel(), minlength=FULL_WHITE + 1) / levels.size
     piles = np.convolve(shares, np.ones(2 * _SPREAD + 1), "same")
     white = int(_WHITES[piles[_WHITES].argmax()])
     above, below = shares[white + _SPREAD + 1 :].sum(), shares[: white - _SPREAD][-10:].sum()

@@ -175,7 +175,7 @@ class Monitor:
         return frozenset(piece.id for piece, is_lost in zip(pieces, lost, strict=True) if is_lost) | self.missed
 
     def _picture_of(self, where: Mask) -> Photo:
-        return self.frames.mean(self.calibration.camera.project(self._grid.box_in(grown(where, _SEEN_IN))))
+        return self.frames.mean(self.calibration.camera.project(self._grid.box_in(where, _SEEN_IN)))
 
     def read(self, picture: Photo, where: Mask, known: Landscape, look: int = 0) -> tuple[list[Either], list[Doubt]]:
         """As `read_patches`, with this view's camera, tint and colours."""

@@ -17,7 +17,7 @@ class Motion:
     """Frame differencing. The first view counts as still."""
 
     def __init__(self, first: TopView) -> None:
-        self._last, self._time_s = first, 0.0
+        self._last, self.still = first, np.ones(first.grid.shape, bool)
         self.moved_s = np.full(first.grid.shape, -np.inf)
         """When something last moved within a bead's reach of each pixel."""
 
@@ -35,7 +35,7 @@ class Motion:
 
     def see(self, view: TopView, moving: Mask, time_s: float) -> None:
         self.moved_s[moving] = time_s
-        self._last, self._time_s = view, time_s
+        self._last, self.still = view, self.moved_s <= time_s - SETTLING_S
 
     def smear(self, time_s: float) -> None:
         """Nothing is still in this frame, but all may be in the next."""
@@ -44,7 +44,3 @@ class Motion:
     def rebase(self, view: TopView) -> None:
         """The last frame has been straightened differently, which is no motion."""
         self._last = view
-
-    @property
-    def still(self) -> Mask:
-        return self.moved_s <= self._time_s - SETTLING_S

@@ -56,10 +56,11 @@ class Grid:
             cv2.circle(mask, middle, round(radius_in * self.px_per_in), (1,), cv2.FILLED)
         return mask.view(bool)
 
-    def box_in(self, mask: Mask) -> Floats:
+    def box_in(self, mask: Mask, margin_in: float = 0) -> Floats:
         """The table points (4, 3) at the corners of the box round some pixels."""
         left, top, width, height = cv2.boundingRect(mask.view(np.uint8))
-        return at_height(self.places_in(_SQUARE * (width - 1, height - 1) + (left, top)))
+        corners_px = _SQUARE * (width - 1, height - 1) + (left, top)
+        return at_height(self.places_in(corners_px + (2 * _SQUARE - 1) * margin_in * self.px_per_in))
 
     @cached_property
     def _top_left_in(self) -> Floats:

@@ -55,8 +55,8 @@ class TopView:
 
 def magnitude(colours: Floats) -> Floats:
     """The size (rows, columns) of the largest channel."""
-    red, green, blue = cv2.split(np.abs(colours))
-    return cv2.max(cv2.max(red, green), blue)
+    sizes = np.abs(colours)
+    return np.maximum(np.maximum(sizes[..., 0], sizes[..., 1]), sizes[..., 2])
 
 
 def noise_level(differences: Floats) -> float:
