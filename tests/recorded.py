@@ -5,7 +5,8 @@ import threading
 from math import dist
 
 from tablecam import acts
-from tablecam.watching import sources, timing
+from tablecam.watching import sources
+from tablecam.watching.sources import timing
 from tablecam.watching.watcher import Watcher
 from tests.films.game import POUR, Answer, SwayAt, begin, scenes
 from tests.films.game import enter as script_enter

@@ -9,9 +9,9 @@ from contextlib import closing, suppress
 from tablecam.errors import TablecamError
 from tablecam.vision.photo import Photo
 from tablecam.watching import sources
-from tablecam.watching.addresses import path_of
 from tablecam.watching.lookout import Lookout
 from tablecam.watching.sight import Sight, View
+from tablecam.watching.sources.addresses import path_of
 from tablecam.watching.watcher import Watcher
 
 _READ_AHEAD_BYTES = 100e6

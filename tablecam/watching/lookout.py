@@ -15,9 +15,10 @@ from os import PathLike
 from tablecam.errors import TablecamError
 from tablecam.grammar import sentence
 from tablecam.vision.photo import Photo
-from tablecam.watching import camera_permission, sources, timing
+from tablecam.watching import sources
 from tablecam.watching.inbox import Inbox, Job
 from tablecam.watching.sight import MESSAGES, Sight, View
+from tablecam.watching.sources import camera_permission, timing
 from tablecam.watching.watcher import HOST, Watcher
 
 PREVIEW_GAP_S = 0.18

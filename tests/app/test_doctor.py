@@ -14,7 +14,7 @@ def examined():
 
 
 def test_a_sound_machine_with_no_camera_passes(monkeypatch):
-    monkeypatch.setattr("tablecam.watching.cameras.list_cameras", list)
+    monkeypatch.setattr("tablecam.watching.sources.cameras.list_cameras", list)
     assert [(name, line[:2]) for name, line in examined().items()] == [
         (name, "ok") for name in ("cameras", "display", "model", "store")
     ]
@@ -27,7 +27,7 @@ def test_each_failure_has_a_remedy(monkeypatch, home):
     def crash(*arguments, **_):
         raise subprocess.CalledProcessError(-11, arguments)
 
-    monkeypatch.setattr("tablecam.watching.cameras.list_cameras", lambda: ["Front"])
+    monkeypatch.setattr("tablecam.watching.sources.cameras.list_cameras", lambda: ["Front"])
     monkeypatch.setattr("tablecam.watching.sources.frames", busy)
     monkeypatch.setattr(subprocess, "run", crash)
     monkeypatch.setattr(doctor, "SAMPLE", "missing.jpg")

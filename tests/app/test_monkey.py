@@ -18,7 +18,7 @@ def test_random_touches(open_app, store, seed, monkeypatch):
     from tablecam_app.window import routes
 
     monkeypatch.setattr("webbrowser.open", lambda _: None)
-    monkeypatch.setattr("tablecam.watching.cameras.list_cameras", list)
+    monkeypatch.setattr("tablecam.watching.sources.cameras.list_cameras", list)
     monkeypatch.setattr("tablecam_app.web.network.addresses", list)
     rng = Random(seed)
     random_game(seed, 60, store=store, real_dice=seed % 2 == 1, drawn_table=seed % 4 < 2)

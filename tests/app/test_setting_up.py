@@ -49,7 +49,7 @@ def looked_again(player):
 
 
 def test_a_mirror_and_a_dragged_corner_hold_for_the_game_and_on_resume(open_app, monkeypatch, sample, store):
-    monkeypatch.setattr("tablecam.watching.cameras.list_cameras", list)
+    monkeypatch.setattr("tablecam.watching.sources.cameras.list_cameras", list)
     ImageOps.mirror(ImageOps.exif_transpose(Image.open(SAMPLE))).save(mirrored := io.BytesIO(), "JPEG", quality=95)
     player = open_app()
     player.press("New game", "Next")

@@ -9,8 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from tablecam.reading import Reading
-from tablecam.watching import cameras, feeding
+from tablecam.watching import feeding
 from tablecam.watching.sight import Sight, View
+from tablecam.watching.sources import cameras
 from tablecam_app.commands.watch import watch
 from tests.films.game import FILM
 from tests.films.visits import stills

@@ -67,7 +67,7 @@ def _store() -> str:
 
 
 def _checks() -> Iterator[tuple[str, Callable[[], str]]]:
-    from tablecam.watching.cameras import list_cameras
+    from tablecam.watching.sources.cameras import list_cameras
 
     names = list_cameras()
     yield from ((f"camera {name}", partial(_camera, name)) for name in names)

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tablecam.watching.addresses import path_of, shown, url_of
+from tablecam.watching.sources.addresses import path_of, shown, url_of
 
 
 @pytest.mark.parametrize(

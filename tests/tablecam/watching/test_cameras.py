@@ -9,8 +9,7 @@ import numpy as np
 import pytest
 
 from tablecam.errors import TablecamError
-from tablecam.watching import camera_permission, cameras, timing
-from tablecam.watching.sources import frames
+from tablecam.watching.sources import camera_permission, cameras, frames, timing
 
 MJPG, YUY2 = cv2.VideoWriter.fourcc(*"MJPG"), cv2.VideoWriter.fourcc(*"YUY2")
 

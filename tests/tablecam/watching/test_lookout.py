@@ -14,9 +14,10 @@ import pytest
 
 from tablecam.landscape import Change, centres_in
 from tablecam.vision.photo import Photo
-from tablecam.watching import cameras, lookout, timing
+from tablecam.watching import lookout
 from tablecam.watching.lookout import Lookout
 from tablecam.watching.sight import Sight, View
+from tablecam.watching.sources import cameras, timing
 from tablecam.watching.watcher import Watcher
 from tests.films.game import FILM
 from tests.films.visits import TABLE, stills

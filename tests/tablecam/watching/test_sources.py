@@ -10,8 +10,7 @@ import numpy as np
 import pytest
 
 from tablecam.errors import TablecamError
-from tablecam.watching import timing
-from tablecam.watching.sources import frames
+from tablecam.watching.sources import frames, timing
 from tests.films.game import FILM
 from tests.tablecam.watching.camera_app import CameraApp
 

@@ -7,7 +7,8 @@ from kivy.metrics import dp
 
 from tablecam.grammar import sentence
 from tablecam.setup.sizes import size_if_any
-from tablecam.watching import cameras, sources
+from tablecam.watching import sources
+from tablecam.watching.sources import cameras
 from tablecam_app.window.camera_status import camera_status
 from tablecam_app.window.invite import open_invite
 from tablecam_app.window.kit.controls import Button, Field

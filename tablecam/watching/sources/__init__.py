@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from tablecam.errors import TablecamError
 from tablecam.vision.photo import Photo
-from tablecam.watching import cameras, decoding
-from tablecam.watching.addresses import path_of, shown, url_of, video_page
+from tablecam.watching.sources import cameras, decoding
+from tablecam.watching.sources.addresses import path_of, shown, url_of, video_page
 
 __all__ = ["Frame", "camera_named", "frames", "is_camera", "is_file", "is_url", "shown", "stalled"]
 

@@ -12,7 +12,7 @@ from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
 from tablecam.errors import TablecamError
-from tablecam.watching import timing
+from tablecam.watching.sources import timing
 
 MOST_PIXELS = 8192 * 4320
 _PIXELS_PER_S_OF_A_THREAD, _MOST_THREADS = 1920 * 1080 * 12, 8

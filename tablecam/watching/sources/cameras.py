@@ -11,7 +11,7 @@ from cv2_enumerate_cameras import enumerate_cameras, supported_backends
 from numpy.typing import NDArray
 
 from tablecam.errors import TablecamError
-from tablecam.watching import camera_permission, timing
+from tablecam.watching.sources import camera_permission, timing
 
 # A camera answers with the nearest size that it has. Some drivers would enlarge their picture to any size asked for.
 BEST_SIZE_PX = (3840, 2160)
