@@ -1,5 +1,6 @@
 """What is known of a camera before it is solved: points on the table's edge, pieces of known size, and the lens."""
 
+import math
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -13,6 +14,11 @@ USUAL_DISTORTION, DISTORTION_SPREAD = -0.02, 0.03
 """Webcams have a little barrel distortion, and hardly ever the other kind."""
 CORRECTED_DISTORTION_SPREAD = 0.02
 """A camera that states its focal length also corrects its lens."""
+CENTRE_SPREAD = 0.004
+"""How far the lens is from the middle of the picture, in diagonals."""
+_CAMERA_SHAPES = np.array([5 / 4, 4 / 3, 3 / 2, 16 / 10, 16 / 9, 17 / 9, 19.5 / 9, 20 / 9])
+"""Long side over short. A picture of any other shape has been cropped, if only by a phone in its square mode."""
+_CROP_CENTRE_SPREAD, _CROP_ZOOM, _CROP_ZOOM_SPREAD = 0.06, 1.25, 0.2
 _SHARED_ROD_SPREAD = 0.7
 HAND_SPREAD = 0.001
 """How near a point is set by hand, in picture diagonals."""
@@ -29,13 +35,19 @@ class Lens:
     focal_spread: float
     distortion: float
     distortion_spread: float
+    centre_spread: float = CENTRE_SPREAD
 
     @classmethod
     def expected(cls, size_px: tuple[int, int], stated_focal_px: float | None) -> "Lens":
-        """The lens that the photo states, or else any usual one."""
+        """The lens that the photo states, or else any usual one. A crop lengthens it, and moves it off centre."""
         if stated_focal_px:
-            return cls(stated_focal_px, STATED_FOCAL_SPREAD, 0, CORRECTED_DISTORTION_SPREAD)
-        return cls(USUAL_FOCAL * float(np.hypot(*size_px)), FOCAL_SPREAD, USUAL_DISTORTION, DISTORTION_SPREAD)
+            lens = cls(stated_focal_px, STATED_FOCAL_SPREAD, 0, CORRECTED_DISTORTION_SPREAD)
+        else:
+            lens = cls(USUAL_FOCAL * float(np.hypot(*size_px)), FOCAL_SPREAD, USUAL_DISTORTION, DISTORTION_SPREAD)
+        if np.isclose(max(size_px) / min(size_px), _CAMERA_SHAPES, rtol=0.005).any():
+            return lens
+        focal_px, focal_spread = lens.focal_px * _CROP_ZOOM, math.hypot(lens.focal_spread, _CROP_ZOOM_SPREAD)
+        return replace(lens, focal_px=focal_px, focal_spread=focal_spread, centre_spread=_CROP_CENTRE_SPREAD)
 
     def misses(self, camera: Camera) -> list[float]:
         """How unlike it a camera's lens is, in standard deviations."""

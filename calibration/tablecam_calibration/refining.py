@@ -67,7 +67,7 @@ def _kept_lens(calibration: Calibration) -> Lens:
         return calibration.evidence.lens
     lens = calibration.lens
     focal_spread, distortion_spread = np.maximum([lens.focal_spread, lens.distortion_spread], _LEAST_LENS_SPREAD)
-    return Lens(lens.focal_px, focal_spread, lens.distortion, distortion_spread)
+    return replace(lens, focal_spread=focal_spread, distortion_spread=distortion_spread)
 
 
 def refined(

@@ -15,9 +15,8 @@ from tablecam_calibration.pale import OUTWARDS
 from tablecam_calibration.rectangle import as_seen, rough_camera
 from tablecam_calibration.table_size import TableSize
 
-# How far the lens is from the middle of the picture, in diagonals.
-CENTRE_SPREAD = 0.004
 CROPPED_CENTRE_SPREAD = 0.15
+"""In diagonals, where the edges fit no lens that is near the middle of the picture."""
 MOST_STRAIN = 6
 MOST_DOUBT = 0.01
 """As a share of the table's width."""
@@ -78,7 +77,9 @@ class Calibration:
         camera = self.camera
         gaps = [(np.log(each.focal_px / camera.focal_px), each.distortion - camera.distortion) for each in self.rivals]
         focal_spread, distortion_spread = np.linalg.norm(gaps, axis=0).tolist()
-        return Lens(camera.focal_px, focal_spread, camera.distortion, distortion_spread)
+        return Lens(
+            camera.focal_px, focal_spread, camera.distortion, distortion_spread, self.evidence.lens.centre_spread
+        )
 
     @cached_property
     def proportions(self) -> tuple[float, float]:
@@ -158,7 +159,8 @@ def _misses(evidence: Evidence, start: Camera) -> tuple[Callable[..., Floats], F
     middle, counts = evidence.table.pale.middle_in, np.bincount(evidence.sides, minlength=4)
     coarseness = np.bincount(evidence.sides, evidence.past_edge(start)[1], 4) / np.maximum(counts, 1)
     side_spreads_in = np.hypot(EDGE_SPREAD_IN, EDGE_SPREAD_PX * coarseness)
-    centre_spread_px = (CROPPED_CENTRE_SPREAD if evidence.cropped else CENTRE_SPREAD) * np.hypot(*start.size_px)
+    centre_spread = CROPPED_CENTRE_SPREAD if evidence.cropped else evidence.lens.centre_spread
+    centre_spread_px = centre_spread * np.hypot(*start.size_px)
     # Nothing in a round edge fixes the turn about its middle, so that stays as it starts. From straight above, the
     # edge hardly fixes the tilt either.
     turn_spreads = np.inf if evidence.table.pale.straight_sides else (_HELD_TILT_RAD, _HELD_TILT_RAD, _HELD_TURN_RAD)

@@ -73,6 +73,32 @@ def test_an_edge_out_of_the_picture_is_placed_by_the_size_and_the_lens(table, be
     assert np.mean(true <= stated) > 0.9
 
 
+def off_centre(view, size_px, off_centre_px):
+    """As if a wider picture had been cropped to the table."""
+    camera = MAT.view(*view, size_px=size_px, fill=0.8, distortion=0)
+    right, down = np.arctan(np.divide(off_centre_px, camera.focal_px))
+    turn = cv2.Rodrigues(np.array([down, -right, 0]))[0]
+    return replace(camera, off_centre_px=off_centre_px, camera_from_table=turn @ camera.camera_from_table)
+
+
+@pytest.mark.parametrize("off_centre_px", [(120, 80), (0, -150)], ids=str)
+@pytest.mark.parametrize("view", [(50, 30), (65, 45)], ids=str)
+def test_a_picture_of_no_cameras_shape_is_taken_to_be_cropped_and_its_errors_allow_for_that(view, off_centre_px):
+    camera = off_centre(view, (1300, 1100), off_centre_px)
+    calibration = from_edges(MAT.picture(np.random.default_rng(3), camera), MAT.size)
+    true, stated = distance_errors_in(calibration, camera)
+    stretch, spread = calibration.proportions
+    assert np.mean(true <= stated) > 0.9
+    assert abs(stretch) < 2 * spread
+
+
+def test_edges_that_fit_no_centred_lens_free_its_centre():
+    camera = off_centre((80, 10), (1440, 1080), (250, 150))
+    calibration = from_edges(MAT.picture(np.random.default_rng(3), camera), MAT.size)
+    assert calibration.evidence.cropped
+    assert outline_error_in(calibration, camera) < 0.1
+
+
 def test_a_table_with_two_edges_out_of_the_picture_is_not_guessed():
     with pytest.raises(CalibrationError, match="no table found"):
         from_edges(THICK.picture(np.random.default_rng(3), THICK.view(80, 0))[:560, :800], CARD)
