@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from tablecam.errors import TablecamError
 from tablecam.watching.sources import timing
+from tablecam.watching.sources.tone_mapping import ToneMapper
 
 MOST_PIXELS = 8192 * 4320
 _PIXELS_PER_S_OF_A_THREAD, _MOST_THREADS = 1920 * 1080 * 12, 8
@@ -48,7 +49,7 @@ class _Decoder:
         self.codec.thread_type = thread_type
         self.codec.options["max_pixels"] = str(2 * MOST_PIXELS)  # The decoder counts its own margins too.
         self.ever_damaged = self._damaged = False
-        self._reformatter = VideoReformatter()
+        self._reformatter, self._tone_mapped = VideoReformatter(), ToneMapper()
         self._first_coded_shape = self.codec.sample_aspect_ratio
 
     def decode(self, packet: "av.Packet[Any]", wanted: bool) -> Iterator[av.VideoFrame]:
@@ -74,7 +75,7 @@ class _Decoder:
         width_to_height = float(shape) if shape and 1 / 4 <= float(shape) <= 4 else 1.0
         width, height = frame.width * max(width_to_height, 1), frame.height / min(width_to_height, 1)
         rgb = self._reformatter.reformat(
-            frame, round(width), round(height), "rgb24", interpolation="BICUBIC", threads=1
+            self._tone_mapped(frame), round(width), round(height), "rgb24", interpolation="BICUBIC", threads=1
         )
         return np.ascontiguousarray(np.rot90(rgb.to_ndarray(), round(frame.rotation / 90)), np.uint8)
 

@@ -83,6 +83,28 @@ def test_a_fast_video_is_thinned_and_keeps_its_own_times(name, codec, tmp_path):
     assert [photo.pixels[60, 80, 0] for photo in photos] == pytest.approx(240 - 24 * np.arange(10), abs=5)
 
 
+def in_hlg(linear):
+    """ITU-R BT.2100 levels, from 0 to 1, of linear BT.709 light in which paper is 1."""
+    to_bt2020 = np.array([[0.6274, 0.3293, 0.0433], [0.0691, 0.9195, 0.0114], [0.0164, 0.088, 0.8956]])
+    light = 0.265 * linear @ to_bt2020.T
+    return np.where(light < 1 / 12, np.sqrt(3 * light), 0.1788 * np.log(np.abs(12 * light - 0.2847)) + 0.5599)
+
+
+def test_an_iphones_hdr_keeps_its_colours_and_what_is_brighter_than_paper(tmp_path, capfd):
+    stripes = np.array([[(0.5, 0.02, 0.02), (1, 1, 1), (1.6, 1.6, 1.6), (2.5, 2.5, 2.5)]])
+    levels = (65535 * in_hlg(stripes)).astype(np.uint16).repeat(120, 0).repeat(40, 1)
+    frame = av.VideoFrame.from_ndarray(levels, "rgb48le").reformat(format="yuv420p10le", dst_colorspace="BT2020")
+    tags = "colorprim=bt2020:transfer=arib-std-b67:colormatrix=bt2020nc:log-level=none"
+    with av.open(tmp_path / "hdr.mov", "w") as video:
+        stream = video.add_stream("libx265", 10, {"x265-params": tags}, width=160, height=120, pix_fmt="yuv420p10le")
+        video.mux([*stream.encode(frame), *stream.encode()])
+    [(photo, _)] = frames(str(tmp_path / "hdr.mov"))
+    (red, green, _), *whites = photo.pixels[60, 20::40].astype(int)
+    assert green < 0.35 * red
+    assert (np.diff(whites, axis=0) > 15).all()
+    assert capfd.readouterr().err == ""
+
+
 def test_a_bare_stream_of_frames_is_timed_by_its_rate(tmp_path):
     assert watched(record(tmp_path / "a.h264", [disc()] * 5, 5)) == (pytest.approx(np.arange(5) / 5), None)
 
