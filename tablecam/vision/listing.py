@@ -46,10 +46,6 @@ class Listing:
         pieces = (*self.beads, *self.pyramids)
         return len(questions(pieces, self.doubts)) > max(_MOST_QUESTIONS_SHARE * len(pieces), _MOST_QUESTIONS)
 
-    def all_unsure(self) -> "Listing":
-        beads = tuple(bead.model_copy(update={"sure": False}) for bead in self.beads)
-        return Listing(beads, tuple(each.model_copy(update={"sure": False}) for each in self.pyramids), self.doubts)
-
 
 @dataclass(frozen=True)
 class _Verdicts:

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import ValidationError
 
 from tablecam.errors import TablecamError
-from tablecam.landscape import Landscape, Table, centres_in
+from tablecam.landscape import AnyPiece, Landscape, Table, centres_in
 from tablecam.pieces import CARD_TABLE_IN, Point
 from tablecam.reading import Reading, first_fault
 from tablecam.vision.bead_size import BeadSize
@@ -30,7 +30,7 @@ from tablecam.vision.photo import Photo
 from tablecam.vision.reshaping import AS_GIVEN, Reshaping
 from tablecam.vision.size_evidence import NO_EVIDENCE, SizeEvidence, weigh_size
 from tablecam.vision.survey import Survey, survey
-from tablecam.vision.tint import balanced
+from tablecam.vision.tint import NONE_CLEAR, balanced, lacks_clear
 from tablecam.vision.white_level import in_full_range, white_level
 from tablecam_calibration.camera import Camera, Floats
 from tablecam_calibration.solve import Calibration
@@ -83,29 +83,35 @@ def _fault(found: Survey, listing: Listing) -> str | None:
     return None
 
 
+def _unsure(pieces: tuple[AnyPiece, ...]) -> tuple[AnyPiece, ...]:
+    return tuple(piece.model_copy(update={"sure": False}) for piece in pieces)
+
+
 def _scan_of(found: Survey, palette: Palette, assumed: bool, reshaping: Reshaping = AS_GIVEN) -> Scan:
     photo, calibration, size = found.photo, found.calibration, found.calibration.table
     verdict, covered = weigh_size(found.evidence, size.shape, assumed), covered_areas(photo, calibration)
     bead_size = BeadSize.seen(found.seen.beads)
     listing = list_pieces(found.seen, calibration, palette, verdict.error_in, covered=covered)
     wrong_size, likely = size_caution(size, found.evidence, verdict)
-    fault = _fault(found, listing)
+    fault, none_clear = _fault(found, listing), lacks_clear(listing.beads)
     warnings = [
         fault or (INDISTINCT if listing.is_indistinct else None),
+        NONE_CLEAR if none_clear and not fault else None,
         None if reshaping.widening == 1 else squash_caution(reshaping.widening),
         *view_cautions(photo, calibration, found.width_known),
         *cover_cautions(covered),
         hidden_edge_caution(calibration, covered) if wrong_size else None,
         wrong_size,
     ]
-    listing, corners = listing.all_unsure() if fault else listing, calibration.corners_px.round(1).tolist()
+    beads = _unsure(listing.beads) if fault or none_clear else listing.beads
+    corners = calibration.corners_px.round(1).tolist()
     try:
         reading = Reading(
             table=Table(width=size.width_in, depth=size.depth_in, shape=size.shape, corners=corners, assumed=assumed),
             bead_height=round(bead_size.height_in, 3),
             bead_diameter=round(bead_size.diameter_in, 2),
-            beads=listing.beads,
-            pyramids=listing.pyramids,
+            beads=beads,
+            pyramids=_unsure(listing.pyramids) if fault else listing.pyramids,
             doubts=listing.doubts,
             covered=covered,
             warnings=tuple(filter(None, warnings)),
@@ -150,6 +156,7 @@ def read_patch(
 ) -> Listing:
     """The pieces round some table points (n, 3), with the camera already solved and beads like those of `known`.
 
-    Their errors take the table's size for granted. A photo that may be tinted is given its `best_balance` first.
+    Groups of points (k, n, 3) are read together, without the table between them. The pieces' errors take the table's
+    size for granted. A photo that may be tinted is given its `best_balance` first.
     """
     return list_pieces(look(photo.pixels, calibration.camera, spots_in, palette), calibration, palette, 0, known)
