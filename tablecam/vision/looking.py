@@ -21,6 +21,9 @@ from tablecam_calibration.camera import Camera, Floats, at_height
 
 _MARGIN_IN = 1.2
 _MOST_LEAN_IN = 3
+_AS_DEEP_IN = 0.3
+"""Two views place one thing this far apart at most."""
+_FRAME = np.array([(x, y) for x in (0, 0.5, 1) for y in (0, 0.5, 1)])
 _FINDERS_PLACING = 0.3
 """What the finder's points count for beside a close-up's, where they expect the same miss."""
 _HOPELESS_LOGITS: dict[type[BeadOutput | PyramidOutput], float] = {BeadOutput: -5.5, PyramidOutput: -4}
@@ -47,23 +50,33 @@ def _overhead(camera: Camera, spots_in: Floats) -> Overhead:
     return Overhead(both.min(0) - _MARGIN_IN, np.eye(2) / PX_PER_IN, (width, depth))
 
 
-def _found(output: Output, said: Floats, overhead: Overhead, camera: Camera, least_logit: float) -> Sightings:
-    rows, points_in = pooled(output, said, least_logit)
-    places_in = overhead.places_in(overhead.cells_px[0, 0] + points_in * PX_PER_IN)
-    return Sightings(output, rows, camera.project(at_height(places_in, HEIGHT_IN))).distinct(camera)
+def _found(output: Output, views: list[tuple[Overhead, Floats]], camera: Camera, least_logit: float) -> Sightings:
+    """From what was said of each view. Where they overlap, a thing is taken from those that show most round it."""
+    rows, places_in = [], []
+    for number, (overhead, said) in enumerate(views):
+        own_rows, points_in = pooled(output, said, least_logit)
+        own_in = overhead.places_in(overhead.cells_px[0, 0] + points_in * PX_PER_IN)
+        depths_in = np.minimum([each.inside_in(own_in.mean(1)) for each, _ in views], _MARGIN_IN)
+        best = depths_in[number] > depths_in.max(0) - _AS_DEEP_IN
+        rows.append(own_rows[best])
+        places_in.append(own_in[best])
+    return Sightings(output, np.vstack(rows), camera.project(at_height(np.vstack(places_in), HEIGHT_IN))).distinct(
+        camera
+    )
 
 
 def glance(
     picture: MatLike, camera: Camera, spots_in: Floats, least_logit: float | None = None
 ) -> tuple[Look, Reduced]:
-    """What the finder alone sees round some table points (n, 3), and that part of the picture."""
-    overhead = _overhead(camera, spots_in)
-    frame_in = overhead.places_in(np.array([(x, y) for x in (0, 0.5, 1) for y in (0, 0.5, 1)]) * overhead.size_px)
+    """What the finder alone sees round some table points (n, 3) or groups (k, n, 3), and that part of the picture."""
+    overheads = [_overhead(camera, group) for group in spots_in.reshape(-1, *spots_in.shape[-2:])]
+    frame_in = np.vstack([each.places_in(_FRAME * each.size_px) for each in overheads])
     part = Reduced.around(picture, camera.project(at_height(frame_in, HEIGHT_IN)))
     part = part.by(float(np.median(camera.px_per_in(spots_in))) / PX_PER_IN)
-    said = ask("finder", tones(overhead.cut(part, camera))[None], overhead.leans(camera)[None])[0]
+    said = [ask("finder", tones(each.cut(part, camera))[None], each.leans(camera)[None])[0] for each in overheads]
+    views = list(zip(overheads, said, strict=True))
     leasts = _HOPELESS_LOGITS if least_logit is None else dict.fromkeys(_HOPELESS_LOGITS, least_logit)
-    return Look(*(_found(kind, said, overhead, camera, least) for kind, least in leasts.items())), part
+    return Look(*(_found(kind, views, camera, least) for kind, least in leasts.items())), part
 
 
 def close_up(first: Sightings, picture: Reduced, camera: Camera, mirrored: bool = False) -> Sightings:
@@ -119,7 +132,7 @@ def examined(found: Sightings, picture: Reduced, camera: Camera, palette: Palett
 
 
 def look(picture: MatLike, camera: Camera, spots_in: Floats, palette: Palette = NO_PALETTE) -> Look:
-    """All that may be a piece round some table points (n, 3)."""
+    """All that may be a piece round some table points, as `glance` takes them."""
     found, part = glance(picture, camera, spots_in)
     return Look(
         *(

@@ -69,6 +69,11 @@ class Overhead:
     def pixels(self, places_in: Floats) -> Floats:
         return (places_in - self.origin_in) @ np.linalg.inv(self.axes_in)
 
+    def inside_in(self, places_in: Floats) -> Floats:
+        """How far (...) table points (..., 2) are within its border."""
+        pixels = self.pixels(places_in)
+        return (np.minimum(pixels, self.size_px - pixels) * np.linalg.norm(self.axes_in, axis=1)).min(-1)
+
     @cached_property
     def cells_px(self) -> Floats:
         """The pixels (rows, columns, 2) on which the finder's cells are centred."""

@@ -1,7 +1,5 @@
 """Reads only some parts of the table."""
 
-from collections.abc import Sequence
-
 import cv2
 import numpy as np
 
@@ -12,15 +10,17 @@ from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import read_patch
 from tablecam.watching.straightening import Grid, Mask
 from tablecam.watching.top_view import grown
+from tablecam_calibration.camera import Floats
 from tablecam_calibration.solve import Calibration
 
 _MERGING_IN = 0.75
+_SETTING_UP_SQ_IN = 50
 _JITTER_IN = np.array([0.09, 0.16])
 
 
-def _cost(grid: Grid, width_px: int, height_px: int) -> float:
-    """In square inches of table: the networks see a margin too, and each patch takes some setting up."""
-    return (width_px / grid.px_per_in + 2.5) * (height_px / grid.px_per_in + 2.5) + 50
+def _cost(corners_in: Floats) -> float:
+    """Of some patches (k, 4, 3), in square inches: the finder sees a margin too, and each takes some setting up."""
+    return float(((np.ptp(corners_in[..., :2], axis=1) + 2.5).prod(1) + _SETTING_UP_SQ_IN).sum())
 
 
 def read_patches(
@@ -30,19 +30,12 @@ def read_patches(
 
     What the finder says depends a little on where its cells fall, so each number of `look` lays them differently.
     """
-    _, _, stats, _ = cv2.connectedComponentsWithStats(grown(where, _MERGING_IN).view(np.uint8))
-    margin_px = round(_MERGING_IN * grid.px_per_in)
-    boxes = [(x + margin_px, y + margin_px, w - 2 * margin_px, h - 2 * margin_px) for x, y, w, h, _ in stats[1:]]
-    plans: list[Sequence[Sequence[int]]] = [boxes, [cv2.boundingRect(where.view(np.uint8))]]
-    pieces: list[Either] = []
-    doubts: list[Doubt] = []
-    left_to_read = where.copy()
-    for left, top, width, height in min(plans, key=lambda plan: sum(_cost(grid, *box[2:]) for box in plan)):
-        patch, box = np.zeros_like(where), np.s_[top : top + height, left : left + width]
-        patch[box], left_to_read[box] = left_to_read[box], False
-        corners_in = grid.box_in(patch)
-        corners_in[1, :2] -= look * _JITTER_IN % 0.25
-        listing = read_patch(photo, calibration, corners_in, known, palette)
-        pieces += [piece for piece in listing.beads + listing.pyramids if grid.at(patch, piece.centre)]
-        doubts += [doubt for doubt in listing.doubts if grid.at(patch, doubt.centre)]
-    return pieces, doubts
+    count, parts = cv2.connectedComponents(grown(where, _MERGING_IN).view(np.uint8))
+    if count == 1:
+        return [], []
+    apart = np.array([grid.box_in(where & (parts == part)) for part in range(1, count)])
+    corners_in = min(apart, grid.box_in(where)[None], key=_cost)
+    corners_in[:, 1, :2] -= look * _JITTER_IN % 0.25
+    listing = read_patch(photo, calibration, corners_in, known, palette)
+    pieces = [piece for piece in listing.beads + listing.pyramids if grid.at(where, piece.centre)]
+    return pieces, [doubt for doubt in listing.doubts if grid.at(where, doubt.centre)]

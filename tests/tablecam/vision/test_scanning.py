@@ -102,6 +102,20 @@ def test_glare_leaves_only_its_own_pieces_in_doubt_and_they_do_not_correct_the_c
     assert lit.calibration.evidence.rods.ends_px[..., 0].mean(1).min() > edge - 60
 
 
+@pytest.mark.parametrize("apart_in", [0.1, 1, 2.5, 9])
+def test_patches_that_are_read_together_give_each_of_their_pieces_once_however_they_overlap(sample, apart_in):
+    first = np.add(sample.reading.pyramid("R1").centre, [(-2, -2), (2, 2)])
+    boxes = np.array([first, first + np.sign(17 - first[0]) * apart_in])
+    patches = read_patch(sample.photo, sample.calibration, at_height(boxes), sample.reading)
+    within = [piece for piece in sample.reading.pieces if (np.abs(boxes.mean(1) - piece.centre) < 2).all(1).any()]
+    found = [
+        [seen.description for seen in patches.beads + patches.pyramids if math.dist(seen.centre, piece.centre) < 0.2]
+        for piece in within
+    ]
+    assert within
+    assert found == [[piece.description] for piece in within]
+
+
 def test_a_patch_reads_as_the_whole_table_does(sample):
     pyramid = sample.reading.pyramid("R1")
     spots = at_height(np.add(pyramid.centre, [(-2, -2), (2, 2)]))

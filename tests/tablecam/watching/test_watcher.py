@@ -47,7 +47,7 @@ def test_only_what_changed_is_read_again(monkeypatch):
     shoot, extents_in, read_patch = Shoot("stance"), [], patches.read_patch
 
     def noting(photo, calibration, spots_in, *more):
-        extents_in.append(np.ptp(spots_in, axis=0).max())
+        extents_in.append(np.ptp(spots_in, axis=-2).max())
         return read_patch(photo, calibration, spots_in, *more)
 
     shoot.hold(1)  # What is in doubt has a few more looks at first.
