@@ -55,20 +55,19 @@ def _look_over(photo: Photo, calibration: Calibration, palette: Palette) -> Look
     return look_in_best_tint(photo, camera, spots, palette)
 
 
-def _with_pyramids(photo: Photo, calibration: Calibration, seen: Look) -> Calibration:
-    """Glare eats into the outlines of those in it, which would pass for a lens that shrinks that part of the table."""
-    camera = calibration.camera
-    whole = seen.pyramids.only(~in_glare(photo, camera, seen.pyramids.middles_px))
-    return calibration.with_rods(rods_among(place_pyramids(whole, camera), camera))
+def _measurable(seen: Look, photo: Photo, camera: Camera) -> Look:
+    """Glare eats into the outlines of the pyramids in it, which would pass for another lens or a larger table."""
+    return seen._replace(pyramids=seen.pyramids.only(~in_glare(photo, camera, seen.pyramids.middles_px)))
 
 
 def survey(photo: Photo, calibration: Calibration, palette: Palette, may_turn: bool) -> Survey:
     """Look, and correct the camera by the pyramids, until it stays put. The table `may_turn` the other way."""
     for _ in range(_MOST_LOOKS):
         camera, seen = calibration.camera, _look_over(photo, calibration, palette)
-        calibration = _with_pyramids(photo, calibration, seen)
+        measurable = _measurable(seen, photo, camera)
+        calibration = calibration.with_rods(rods_among(place_pyramids(measurable.pyramids, camera), camera))
         calibration, width_known = settle_width(calibration) if may_turn else (calibration, True)
         if not _is_far(camera, calibration.camera):
             break
-    guess = guess_scale(seen, photo.pixels, calibration)
+    guess = guess_scale(measurable, photo.pixels, calibration)
     return Survey(photo, calibration, seen, size_evidence(photo, calibration, guess), width_known)
