@@ -23,6 +23,8 @@ _MOST_GREY_SATURATION = 0.3
 _MOST_BURNT_SHARE = 0.5
 """Less is glare, which hides only its own patch."""
 _LEAST_SATURATION = 0.34
+_UNKNOWN_SATURATION = 0.3
+"""Between a pyramid's and a mark's."""
 _FEWEST_PYRAMIDS = 3
 _WINDOW_IN = np.dstack(np.meshgrid(*[np.linspace(-0.33, 0.33, 11)] * 2)).reshape(-1, 2)
 _MOST_PIECES = 40
@@ -64,6 +66,11 @@ def second_brightest(levels: Floats) -> Floats:
 def burnt_out(levels: Floats) -> np.ndarray:
     """Which RGB levels (..., 3) show nothing. One channel at its limit still leaves an outline in the other two."""
     return second_brightest(levels) >= CLIPPED
+
+
+def dye_strengths(bodies: Floats) -> Floats:
+    """The saturation (n) of pieces' RGB levels (n, rows, columns, 3). A face that mirrors a lamp shows none of it."""
+    return saturations(bodies.mean((1, 2))) + _UNKNOWN_SATURATION * burnt_out(bodies).mean((1, 2))
 
 
 def in_glare(photo: Photo, camera: Camera, pixels: Floats) -> np.ndarray:

@@ -9,7 +9,7 @@ from cv2.typing import MatLike
 from tablecam.pieces import POLITICIANS, Colour, Point, Size
 from tablecam.vision.cells import pooled
 from tablecam.vision.close_ups import CloseUps
-from tablecam.vision.light import saturations
+from tablecam.vision.light import dye_strengths
 from tablecam.vision.networks import BeadOutput, Output, PyramidOutput, ask, close_up_px
 from tablecam.vision.palette import NO_PALETTE, Palette
 from tablecam.vision.presence import Evidence
@@ -121,7 +121,7 @@ def _examined_pyramids(found: Sightings, picture: Reduced, camera: Camera) -> Ev
     seen.said[:, PyramidOutput.FACE] = found.said[:, PyramidOutput.FACE]
     seen.said[:, PyramidOutput.LOG_HEIGHT] = close.said[:, PyramidOutput.LOG_HEIGHT]
     bodies = CloseUps.of(PyramidOutput, camera, seen.points_px, seen.said).cut(picture, _THUMBNAIL_PX)[_BODY]
-    return Evidence.of_pyramids(seen, np.c_[found.presence, close.presence], saturations(bodies.mean((1, 2))))
+    return Evidence.of_pyramids(seen, np.c_[found.presence, close.presence], dye_strengths(bodies))
 
 
 def examined(found: Sightings, picture: Reduced, camera: Camera, palette: Palette = NO_PALETTE) -> Evidence:

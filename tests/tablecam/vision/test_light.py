@@ -5,7 +5,7 @@ from PIL import Image, ImageEnhance
 
 import tablecam
 from tablecam.landscape import centres_in
-from tablecam.vision.light import BURNT_OUT, FADED, is_faded
+from tablecam.vision.light import BURNT_OUT, FADED, dye_strengths, is_faded
 from tablecam.vision.photo import Photo
 
 
@@ -26,3 +26,9 @@ def test_pyramids_on_a_black_top_that_show_their_dye_in_a_glint_are_not_washed_o
     for middle in camera.project([(*pyramid.centre, 0.17) for pyramid in pyramids]).round().astype(int).tolist():
         cv2.circle(pixels, middle, radius_px, (150, 30, 30), cv2.FILLED)
     assert not is_faded(Photo(pixels), camera, centres_in(pyramids))
+
+
+def test_a_face_that_mirrors_a_lamp_is_not_taken_for_a_mark_with_no_dye():
+    grey, mirroring, dyed = dye_strengths(np.tile([[[[200] * 3]], [[[255] * 3]], [[[200, 160, 40]]]], (1, 4, 5, 1)))
+    assert grey == 0
+    assert 0.25 * dyed < mirroring < dyed
