@@ -14,7 +14,7 @@ from tablecam.errors import TablecamError
 from tablecam.reading import Reading
 from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import scan
-from tablecam_calibration.camera import Floats
+from tablecam_calibration.camera import Camera, Floats, at_height
 from tablecam_calibration.table_size import TableSize
 
 Pictured = tuple[MatLike, Floats]
@@ -33,14 +33,13 @@ def _cropped(pixels: MatLike, corners_px: Floats) -> Pictured:
 
 
 def _barrelled(distortion: float, pixels: MatLike, corners_px: Floats) -> Pictured:
-    """By the camera's own model of distortion."""
+    """The picture is laid flat, and taken again through a lens with this distortion."""
     height, width = pixels.shape[:2]
-    middle, radius = np.array([width - 1, height - 1]) / 2, np.hypot(width, height) / 2
-    bent = (np.dstack(np.meshgrid(np.arange(width), np.arange(height))) - middle) / radius
-    sources = (middle + radius * bent / (1 + distortion * (bent**2).sum(-1, keepdims=True))).astype(np.float32)
-    squares = (((corners_px - middle) / radius) ** 2).sum(1, keepdims=True)
-    corners_px = middle + 2 * (corners_px - middle) / (1 + np.sqrt(1 - 4 * distortion * squares))
-    return cv2.remap(pixels, sources, np.empty(0), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE), corners_px
+    straight, bent = (Camera.looking_at((0, 0, 0), (0, 0, 1), (width, height), width, k) for k in (0, distortion))
+    places = at_height(bent.locate(np.dstack(np.meshgrid(np.arange(width), np.arange(height)))))
+    sources_px = straight.project(places).astype(np.float32)
+    taken = cv2.remap(pixels, sources_px, np.empty(0), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return taken, bent.project(at_height(straight.locate(corners_px)))
 
 
 SPOILS: dict[str, Spoil] = {
