@@ -60,9 +60,8 @@ def _found(output: Output, views: list[tuple[Overhead, Floats]], camera: Camera,
         best = depths_in[number] > depths_in.max(0) - _AS_DEEP_IN
         rows.append(own_rows[best])
         places_in.append(own_in[best])
-    return Sightings(output, np.vstack(rows), camera.project(at_height(np.vstack(places_in), HEIGHT_IN))).distinct(
-        camera
-    )
+    points_px = camera.project(at_height(np.vstack(places_in), HEIGHT_IN))
+    return Sightings(output, np.vstack(rows), points_px).distinct(camera)
 
 
 def glance(

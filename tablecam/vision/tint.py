@@ -70,7 +70,8 @@ def _by_glints(photo: Photo, camera: Camera, pieces_in: Floats) -> list[Balance]
 
 def balanced(photo: Photo, camera: Camera, pieces_in: Floats) -> Photo:
     """The photo with any strong tint taken out, going by the pieces at some places (n, 2). Else the photo itself."""
-    return [Balance(), *_by_glints(photo, camera, pieces_in)][-1].apply(photo)
+    balances = _by_glints(photo, camera, pieces_in)
+    return balances[-1].apply(photo) if balances else photo
 
 
 def lacks_clear(beads: Sequence[Bead]) -> bool:
