@@ -73,6 +73,7 @@ RECIPES = {
         batch=160,
         steps=28_000,
         mined=True,
+        cycles=2,
     ),
 }
 """In the order of training: the close-up networks learn from the finder's mistakes."""
