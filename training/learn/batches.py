@@ -11,6 +11,7 @@ from torch.utils.data import DataLoader, default_collate
 
 from training.learn.covering import covered
 from training.learn.finder_examples import photographed
+from training.learn.glints import glinting
 from training.learn.recipes import Draw, Example, FromPatches
 from training.render.patches import HELD_OUT_EVERY, Patch, Stock
 
@@ -18,6 +19,7 @@ BLOCK_STEPS = 10
 """The examples of this many steps are made and shuffled together."""
 
 _VALIDATION_STEPS = 20
+_PLAIN_CYCLES = 2
 _CUTS = 2
 """Photographing a patch costs more than cutting it, so each picture is cut in this many ways."""
 
@@ -32,12 +34,14 @@ class PatchDraw:
     stock: Stock
 
     def __call__(self, rng: Generator, held_out: bool, progress: float) -> list[Example]:
-        count = self.stock.count(progress)
+        count = self.stock.count(min(progress, 1))
         number = HELD_OUT_EVERY * int(rng.integers(math.ceil(count / HELD_OUT_EVERY)))
         while not held_out and number % HELD_OUT_EVERY == 0:
             number = int(rng.integers(count))
         patch = Patch.load(self.stock.rendered(number))
         patch = covered(rng, patch) if rng.random() < self.source.covered_share else patch
+        if progress > _PLAIN_CYCLES and rng.random() < self.source.glinting_share:
+            patch = glinting(rng, patch)
         picture = photographed(rng, patch)
         return [example for _ in range(1 if held_out else _CUTS) for example in self.source.cut(rng, patch, picture)]
 
@@ -48,11 +52,11 @@ class Batches:
     size: int
     seed: int
     steps: int
-    cycles: int = 1
+    cycles: float = 1
 
     @property
     def all_steps(self) -> range:
-        return range(self.cycles * self.steps)
+        return range(round(self.cycles * self.steps))
 
     def _made(self, rng: Generator, steps: int, held_out: bool, progress: float) -> Batch:
         examples: list[Example] = []
@@ -67,7 +71,7 @@ class Batches:
         """All of a block's examples."""
         steps = self.all_steps[block * BLOCK_STEPS :][:BLOCK_STEPS]
         rng = np.random.default_rng([self.seed, block])
-        return self._made(rng, len(steps), held_out=False, progress=min(steps.stop / self.steps, 1))
+        return self._made(rng, len(steps), held_out=False, progress=steps.stop / self.steps)
 
     def after(self, steps_done: int, workers: int, device: str) -> Iterator[Batch]:
         """The rest, from the start of a block."""

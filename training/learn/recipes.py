@@ -23,7 +23,7 @@ _PYRAMID_PX = (64, 48)
 Example = tuple[Floats, ...]
 """A view's tones or its pixels as bytes, its hints, and then the targets."""
 Draw = Callable[[Generator, bool, float], Sequence[Example]]
-"""Makes a few examples at random, given whether they are to be held-out ones, and the share of a cycle done."""
+"""Makes a few examples at random, given whether they are to be held-out ones, and how many cycles are done."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class FromPatches:
     cut: Callable[[Generator, Patch, Reduced], Sequence[Example]]
     covered_share: float = 0.15
     """How many of the patches have an arm, a belonging or lettering painted over them."""
+    glinting_share: float = 0
+    """How many have glints painted on them, from the third cycle on."""
 
 
 @dataclass(frozen=True)
@@ -45,8 +47,8 @@ class Recipe:
     steps: int
     mined: bool = False
     """Whether some of its examples are the finder's mistakes."""
-    cycles: int = 1
-    """How many times it takes its `steps`. No cycle depends on a later one, so a finished run can be given another."""
+    cycles: float = 1
+    """How many times it takes its `steps`. No cycle depends on a later one, so a run can be given another or part."""
 
 
 def _finder_examples(rng: Generator, patch: Patch, picture: Reduced) -> list[Example]:
@@ -59,12 +61,12 @@ RECIPES = {
     "finder": Recipe(Finder, FromPatches(GENERAL, _finder_examples), finder_losses, batch=16, steps=18_000),
     "bead": Recipe(
         partial(CloseUp, BeadOutput, _BEAD_PX, 32, 32),
-        FromPatches(TRAYS, partial(close_up_examples, BeadOutput, _BEAD_PX), covered_share=0),
+        FromPatches(TRAYS, partial(close_up_examples, BeadOutput, _BEAD_PX), covered_share=0, glinting_share=0.2),
         bead_losses,
         batch=192,
         steps=27_000,
         mined=True,
-        cycles=2,
+        cycles=2.3,
     ),
     "pyramid": Recipe(
         partial(CloseUp, PyramidOutput, _PYRAMID_PX, 24, 48),

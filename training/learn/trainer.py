@@ -85,10 +85,10 @@ def _optimisers(network: nn.Module, device: str) -> list[torch.optim.Optimizer]:
     ]
 
 
-def _rate(step: int, steps: int) -> float:
+def _rate(step: int, steps: int, last: int) -> float:
     """In each cycle a warm-up, a short plateau, and then a straight fall to almost nothing. The peaks halve."""
     cycle = (step - 1) // steps
-    step -= cycle * steps
+    step, steps = step - cycle * steps, min(steps, last - cycle * steps)
     return PEAK_RATE / 2**cycle * min(step / _WARM_UP_STEPS, 1, 1.15 * (1 - step / steps) + 0.003)
 
 
@@ -122,7 +122,7 @@ def train(name: str, settings: Settings, commit: str, work: Path, out: Path, wor
     validation, saved_at = batches.validation(settings.device), time.monotonic()
     for step, batch in enumerate(batches.after(done, workers, settings.device), done + 1):
         for optimiser, factor in zip(optimisers, (1, 2), strict=True):
-            optimiser.param_groups[0]["lr"].fill_(factor * _rate(step, settings.steps))
+            optimiser.param_groups[0]["lr"].fill_(factor * _rate(step, settings.steps, len(batches.all_steps)))
         learn_from(batch)
         is_due = step % BLOCK_STEPS == 0 and time.monotonic() - saved_at >= CHECKPOINT_S
         if is_due or step == len(batches.all_steps):
