@@ -32,6 +32,7 @@ _OVERLAP = 0.8
 """Two sightings are of one thing if their centres are nearer than this share of their radii."""
 _PLAIN_OVERLAP = 0.65
 """Beyond this they may yet be two that touch, one of them misplaced, so the loser is a doubt."""
+_SHADOW_REACH_IN, _SHADOW_LOGIT = 1, -2.5
 
 
 @dataclass(frozen=True)
@@ -94,11 +95,19 @@ class _Verdicts:
         return [Doubt(x=x, y=y, pixel=pixel) for (x, y), pixel in zip(centres, pixels.tolist(), strict=True)]
 
 
+def _shadow_logits(pyramids: PlacedPyramids) -> Floats:
+    """The tinted shadow of a pyramid can pass for a small one of its colour that stands against it."""
+    seen, centres = pyramids.sightings, pyramids.centres_in
+    beside = np.linalg.norm(centres[:, None] - centres, axis=-1) < _SHADOW_REACH_IN
+    casters = beside & (seen.presence > seen.presence[:, None])
+    return _SHADOW_LOGIT * (casters * seen.chances * (seen.colours @ seen.colours.T)).max(1, initial=0)
+
+
 def spot_takers(beads: PlacedBeads, pyramids: PlacedPyramids) -> list[Floats]:
     """Pieces cannot overlap, so the likeliest takes each spot. A rival of the other kind leaves it less sure."""
     both = (beads, pyramids)
     centres, radii = np.vstack([kind.centres_in for kind in both]), np.hstack([kind.radii_in for kind in both])
-    logits = np.hstack([kind.sightings.presence for kind in both])
+    logits = np.r_[beads.sightings.presence, pyramids.sightings.presence + _shadow_logits(pyramids)]
     gaps = np.linalg.norm(centres[:, None] - centres, axis=-1) / (radii[:, None] + radii)
     clash = gaps < _OVERLAP
     kept = survivors(clash, logits)
