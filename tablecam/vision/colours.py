@@ -26,6 +26,9 @@ _LOGITS_PER_ODDITY = 2
 _MOST_ODDITY = 2
 _UNSEEN_COLOUR_ODDITY = 0.7
 """A bead that is odder than this among every colour seen so far is likelier to be the first of another."""
+_SPREAD_PER_MEDIAN, _LEAST_SPREAD = 1.5, 0.3
+_USUAL_SPREADS, _LOGITS_PER_SPREAD, _MOST_LEAN_LOGITS = 1.5, 2, 7
+"""The gain has a limit, for a clear bead may mirror a coloured neighbour."""
 _LONE_COLOUR_ODDS = 0.1
 _CLEAR = list(Colour).index(Colour.CLEAR)
 _MOST_GLARING_SHARE = 1 / 3
@@ -49,6 +52,23 @@ def _by_looks(beads: Sightings, palette: Palette) -> Floats:
         logs = log_distances(distances, own := references[:, colour])
         oddities[:, colour] = np.clip(logs - np.median(logs[own]), 0, _MOST_ODDITY)
     return -_LOGITS_PER_ODDITY * trust_in(references.sum()) * oddities[: len(beads.said)]
+
+
+def _by_the_clear(beads: Sightings) -> Floats:
+    """Logits (n, colours) for each bead that leans further towards a dye than the clear beads on this table do.
+
+    The networks must allow for tinted glass and light, so they can take a pale red bead on green cloth for clear.
+    """
+    logits = beads.said[:, BeadOutput.COLOUR]
+    clear = (logits.argmax(1) == _CLEAR) & (beads.chances > 0.5)
+    if not clear.any():
+        return np.zeros(logits.shape)
+    leans = logits - logits.mean(1, keepdims=True)
+    leans -= np.median(leans[clear], axis=0)
+    spreads = _SPREAD_PER_MEDIAN * np.median(np.abs(leans[clear]), axis=0) + _LEAST_SPREAD
+    gains = np.clip(_LOGITS_PER_SPREAD * (leans / spreads - _USUAL_SPREADS), 0, _MOST_LEAN_LOGITS)
+    gains[:, _CLEAR] = 0
+    return trust_in(clear.sum()) * gains
 
 
 def glaring(beads: Sightings) -> np.ndarray:
@@ -90,8 +110,13 @@ def judge_colours(
     convictions = _counted(pyramids, known.pyramids if known else ())
     # It takes three stances of a colour to sway a voter to it.
     swayable = np.r_[trust_in(convictions.sum()) * np.log(_odds_beside(convictions)), 0]
-    beads = beads.plus(BeadOutput.COLOUR, _by_looks(beads, palette) + swayable)
-    counts = _counted(beads, known.beads if known else ()) + np.r_[convictions, 0]
+
+    def counted(voters: Sightings) -> Floats:
+        return _counted(voters, known.beads if known else ()) + np.r_[convictions, 0]
+
+    leaning = _by_the_clear(beads) * _odds_among(beads, counted(beads))
+    beads = beads.plus(BeadOutput.COLOUR, _by_looks(beads, palette) + leaning + swayable)
+    counts = counted(beads)
     dyed = counts[:_CLEAR]
     pyramids = pyramids.plus(PyramidOutput.COLOUR, trust_in(dyed.sum()) * np.log(_odds_among(pyramids, counts)))
     # In a game that is being followed, every colour arrives as one lone pyramid.

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from tablecam.pieces import Colour
-from tablecam.vision.bead_size import BeadSize
 from tablecam.vision.colours import judge_colours
 from tablecam.vision.networks import BeadOutput, PyramidOutput
 from tablecam.vision.palette import NO_PALETTE
@@ -11,45 +10,39 @@ from tablecam.vision.sightings import Sightings
 NO_PYRAMIDS = Sightings(PyramidOutput, np.empty((0, PyramidOutput.WIDTH)), np.empty((0, 2, 2)))
 
 
-def bead(logit=9, height=0.35, diameter=0.7, **colours):
+def bead(logit=9, **colours):
     said = np.zeros(BeadOutput.WIDTH)
-    said[[BeadOutput.PRESENT, BeadOutput.HEIGHT, BeadOutput.DIAMETER]] = logit, height, diameter
+    said[BeadOutput.PRESENT] = logit
     said[BeadOutput.COLOUR] = [(colours or {"clear": 9}).get(colour, 0) for colour in Colour]
     return said
 
 
 def last_among(*rows):
-    """The last bead before and after it is judged against them all."""
+    """The last bead, after it is judged against them all."""
     beads = Sightings(BeadOutput, np.array(rows), np.zeros((len(rows), 1, 2)))
-    return beads.only([-1]), BeadSize.seen(beads).judge(judge_colours(beads, NO_PYRAMIDS, NO_PALETTE)[0]).only([-1])
-
-
-@pytest.mark.parametrize(
-    ("others", "doubtful", "is_bead"),
-    [
-        (bead(), bead(1.5, height=0.1), False),
-        (bead(height=0.1), bead(-1, height=0.1), True),
-        (bead(), bead(1, diameter=1.05), False),
-    ],
-    ids=["a coin among glass", "a button among buttons", "too wide"],
-)
-def test_a_doubtful_bead_is_judged_by_the_rest(others, doubtful, is_bead):
-    alone, judged = last_among(*[others] * 30, doubtful)
-    assert (alone.chances[0] > 0.5, judged.chances[0] > 0.5) == (not is_bead, is_bead)
+    return judge_colours(beads, NO_PYRAMIDS, NO_PALETTE)[0].only([-1])
 
 
 def test_a_colour_that_nothing_else_has_needs_better_evidence():
     for yellow, read in ((6.5, Colour.CLEAR), (12, Colour.YELLOW)):
-        _, judged = last_among(*[bead()] * 30, bead(clear=6, yellow=yellow))
+        judged = last_among(*[bead()] * 30, bead(clear=6, yellow=yellow))
         assert list(Colour)[judged.colours.argmax()] is read
 
 
-def test_a_whole_colour_that_looks_nearly_clear_is_told_from_the_clear_beads_and_asked_about():
-    faint = [bead(clear=7, green=7 + lead) for lead in np.linspace(-1, 3, 12)]
-    beads = Sightings(BeadOutput, np.array([bead()] * 40 + faint), np.zeros((52, 1, 2)))
+@pytest.mark.parametrize(("other", "is_sure"), [(Colour.BLUE, False), (Colour.CLEAR, True)])
+def test_a_whole_colour_that_looks_nearly_like_another_is_told_from_it(other, is_sure):
+    faint = [bead(**{other: 7}, green=7 + lead) for lead in np.linspace(-1, 3, 12)]
+    beads = Sightings(BeadOutput, np.array([bead(**{other: 9})] * 40 + faint), np.zeros((52, 1, 2)))
     colours = judge_colours(beads, NO_PYRAMIDS, NO_PALETTE)[0].colours
-    assert [list(Colour)[index] for index in colours.argmax(1)] == [Colour.CLEAR] * 40 + [Colour.GREEN] * 12
-    assert colours[40].max() < 0.95
+    assert [list(Colour)[index] for index in colours.argmax(1)] == [other] * 40 + [Colour.GREEN] * 12
+    assert (colours[40].max() > 0.95) == is_sure
+
+
+@pytest.mark.parametrize(("clear_leads", "is_sure_clear"), [((8.5, 9.5), False), ((3, 13), True)])
+def test_a_bead_that_leans_to_a_dye_more_than_the_clear_ones_do_is_not_surely_clear(clear_leads, is_sure_clear):
+    clear = [bead(clear=9, red=9 - lead) for lead in np.linspace(*clear_leads, 40)]
+    judged = last_among(*clear, *[bead(red=9)] * 8, bead(clear=9, red=5))
+    assert (judged.colours[0, list(Colour).index(Colour.CLEAR)] > 0.95) == is_sure_clear
 
 
 def test_a_bead_between_two_colours_has_that_of_a_player():
