@@ -6,13 +6,14 @@ import numpy as np
 
 from tablecam.landscape import Landscape
 from tablecam.pieces import USUAL_BEAD_DIAMETER_IN, USUAL_BEAD_HEIGHT_IN
-from tablecam.vision.networks import TAUGHT_BUTTON_SHARE, BeadOutput, chance
+from tablecam.vision.networks import BeadOutput
 from tablecam.vision.sightings import Sightings
-from tablecam.vision.similarity import trust_in
+from tablecam.vision.similarity import trust_in, typical
+from tablecam_calibration.camera import Floats
 
-_FLAT_IN = 0.22
-_DIAMETER_SPREAD_IN = 0.07
-_STRAY_SHARE = 0.03
+_SIZES = [BeadOutput.HEIGHT, BeadOutput.DIAMETER]
+_MOST_ODD_IN = (0.3, 0.1)
+"""A bead that is further out in diameter is no less likely, for it may be the first from another bag."""
 
 
 @dataclass(frozen=True)
@@ -24,21 +25,26 @@ class BeadSize:
     count: int
 
     @classmethod
-    def seen(cls, beads: Sightings) -> "BeadSize":
-        sizes = beads.said[beads.chances > 0.5][:, [BeadOutput.HEIGHT, BeadOutput.DIAMETER]]
-        typical = np.median(sizes, axis=0) if len(sizes) else (USUAL_BEAD_HEIGHT_IN, USUAL_BEAD_DIAMETER_IN)
-        height, diameter = np.clip(typical, (0.05, 0.3), (0.6, 1.2)).tolist()
+    def of(cls, beads: Sightings) -> "BeadSize":
+        sizes = beads.said[:, _SIZES]
+        usual = np.median(sizes, axis=0) if len(sizes) else (USUAL_BEAD_HEIGHT_IN, USUAL_BEAD_DIAMETER_IN)
+        height, diameter = np.clip(usual, (0.05, 0.3), (0.6, 1.2)).tolist()
         return cls(height, diameter, len(sizes))
+
+    @classmethod
+    def seen(cls, sightings: Sightings) -> "BeadSize":
+        """Of those that are likelier beads than not."""
+        return cls.of(sightings.only(sightings.chances > 0.5))
 
     @classmethod
     def known(cls, landscape: Landscape) -> "BeadSize":
         return cls(landscape.bead_height, landscape.bead_diameter, len(landscape.beads))
 
-    def judge(self, beads: Sightings) -> Sightings:
-        """With the odds of each being a bead multiplied by how much likelier its size is on this table than on any."""
-        flat = chance((_FLAT_IN - beads.said[:, BeadOutput.HEIGHT]) / 0.025)
-        by_height = flat / TAUGHT_BUTTON_SHARE if self.height_in < _FLAT_IN else (1 - flat) / (1 - TAUGHT_BUTTON_SHARE)
-        spreads = (beads.said[:, BeadOutput.DIAMETER] - self.diameter_in) / _DIAMETER_SPREAD_IN
-        by_diameter = 2 / (1 + spreads**2 / 4) ** 2
-        trust = trust_in(self.count) * (1 - _STRAY_SHARE)
-        return beads.plus(BeadOutput.PRESENT, np.log(1 - trust + trust * by_height * by_diameter))
+    def oddities(self, beads: Sightings, plain: np.ndarray) -> Floats:
+        """How far the height and diameter (n, 2) of each are from those of its make, in tenths of an inch.
+
+        Each colour may come from a bag of its own, which shows in its `plain` beads, if it has any yet.
+        """
+        gaps, colours = beads.said[:, _SIZES] - (self.height_in, self.diameter_in), beads.colours.argmax(1)
+        gaps -= np.column_stack([typical(each, plain, colours, 0) for each in gaps.T])
+        return 10 * trust_in(self.count) * np.minimum(np.abs(gaps), _MOST_ODD_IN)

@@ -7,6 +7,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from tablecam.pieces import POLITICIANS, Colour, Point, Size
+from tablecam.vision.bead_size import BeadSize
 from tablecam.vision.cells import pooled
 from tablecam.vision.close_ups import CloseUps
 from tablecam.vision.light import dye_strengths
@@ -96,7 +97,9 @@ def _pooled(first: Sightings, second: Sightings, placing: float) -> Sightings:
     return Sightings(output, said, second.points_px + share[..., None] * (first.points_px - second.points_px))
 
 
-def _examined_beads(found: Sightings, picture: Reduced, camera: Camera, palette: Palette) -> Evidence:
+def _examined_beads(
+    found: Sightings, picture: Reduced, camera: Camera, palette: Palette, size: BeadSize | None
+) -> Evidence:
     """The finder cannot tell which way up a bead lies, so its places count for nothing.
 
     A doubtful bead has a second close-up, centred and in a mirror, on whether it is one.
@@ -108,7 +111,7 @@ def _examined_beads(found: Sightings, picture: Reduced, camera: Camera, palette:
     logits, (low, high) = np.c_[found.presence, waists.presence], _DOUBTFUL_LOGITS
     if (doubtful := (waists.presence > low) & (logits.min(1) < high)).any():
         logits[doubtful, 1] = (logits[doubtful, 1] + close_up(seen.only(doubtful), picture, camera, True).presence) / 2
-    return Evidence.of_beads(seen, logits, similarity)
+    return Evidence.of_beads(seen, logits, similarity, size)
 
 
 def _examined_pyramids(found: Sightings, picture: Reduced, camera: Camera) -> Evidence:
@@ -123,19 +126,23 @@ def _examined_pyramids(found: Sightings, picture: Reduced, camera: Camera) -> Ev
     return Evidence.of_pyramids(seen, np.c_[found.presence, close.presence], dye_strengths(bodies))
 
 
-def examined(found: Sightings, picture: Reduced, camera: Camera, palette: Palette = NO_PALETTE) -> Evidence:
+def examined(
+    found: Sightings, picture: Reduced, camera: Camera, palette: Palette = NO_PALETTE, size: BeadSize | None = None
+) -> Evidence:
     """What the finder found, pooled with close-ups."""
     if found.output is BeadOutput:
-        return _examined_beads(found, picture, camera, palette)
+        return _examined_beads(found, picture, camera, palette, size)
     return _examined_pyramids(found, picture, camera)
 
 
-def look(picture: MatLike, camera: Camera, spots_in: Floats, palette: Palette = NO_PALETTE) -> Look:
-    """All that may be a piece round some table points, as `glance` takes them."""
+def look(
+    picture: MatLike, camera: Camera, spots_in: Floats, palette: Palette = NO_PALETTE, size: BeadSize | None = None
+) -> Look:
+    """All that may be a piece round some table points, as `glance` takes them. The beads' `size` may be known."""
     found, part = glance(picture, camera, spots_in)
     return Look(
         *(
-            examined(kind, part, camera, palette).weighed().distinct(camera) if len(kind.said) else kind
+            examined(kind, part, camera, palette, size).weighed().distinct(camera) if len(kind.said) else kind
             for kind in found
         )
     )

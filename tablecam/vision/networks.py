@@ -19,7 +19,6 @@ MODELS_VARIABLE = "TABLECAM_MODELS"
 """Names a folder that `python -m training` wrote, to be used instead."""
 SHAPES = tuple(product(Posture, Size))
 LOG_HEIGHTS = np.log([size.height_in for size in Size])
-TAUGHT_BUTTON_SHARE = 0.14
 TAUGHT_CLEAR_SHARE = 0.48
 """Of the beads that the networks are trained on."""
 

@@ -60,7 +60,7 @@ class PlacedPyramids(Placed):
 
 def place_beads(sightings: Sightings, camera: Camera, beads: BeadSize) -> PlacedBeads:
     """A game's beads are alike, so all get the height of their set."""
-    sightings, height = beads.judge(sightings), beads.height_in
+    height = beads.height_in
     centres = camera.locate(sightings.middles_px, height / 2)
     tops = at_height(centres, height)
     spreads = np.hypot(_SPREAD_PER_MISS * sightings.misses_in[:, 0], _BEAD_HEIGHT_SPREAD_IN / 2)

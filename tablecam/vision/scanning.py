@@ -159,4 +159,5 @@ def read_patch(
     Groups of points (k, n, 3) are read together, without the table between them. The pieces' errors take the table's
     size for granted. A photo that may be tinted is given its `best_balance` first.
     """
-    return list_pieces(look(photo.pixels, calibration.camera, spots_in, palette), calibration, palette, 0, known)
+    seen = look(photo.pixels, calibration.camera, spots_in, palette, BeadSize.known(known))
+    return list_pieces(seen, calibration, palette, 0, known)

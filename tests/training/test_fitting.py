@@ -4,7 +4,8 @@ import pytest
 from tablecam.vision.networks import chance
 from tablecam_calibration.camera import Camera
 from training.learn.covering import covered
-from training.learn.presence import logistic_fit
+from training.learn.glints import glinting
+from training.learn.perceptron import Cases, fit_perceptron
 from training.paint.scenes import paint_view
 from training.render.patches import Patch
 
@@ -14,7 +15,15 @@ def test_the_fit_finds_the_weights_despite_one_hopeless_game():
     features = np.c_[np.ones(6000), rng.normal(0, 4, (6000, 2))]
     true, games = rng.random(6000) < chance(features @ weights), np.minimum(np.arange(6000) // 50, 100)
     true[games == 100] = rng.random(1000) < 0.5
-    assert logistic_fit(features, true, np.ones(6000), games) == pytest.approx(weights, rel=0.25)
+    fitted = fit_perceptron(Cases({"a": features[:, 1], "b": features[:, 2]}, true, np.ones(6000), games), 0, 0)
+    assert [*fitted.biases, *fitted.inputs["a"], *fitted.inputs["b"]] == pytest.approx(weights, rel=0.25)
+
+
+def test_hidden_units_learn_what_no_regression_can():
+    sizes = {"size": np.random.default_rng(0).normal(7, 2, 400)}
+    cases = Cases(sizes, np.abs(sizes["size"] - 7) < 1.3, np.ones(400), np.arange(400))
+    without, with_units = (np.mean((fit_perceptron(cases, n, 0).logits(sizes) > 0) == cases.true) for n in (0, 4))
+    assert without < 0.7 < 0.95 < with_units
 
 
 def test_a_piece_that_is_painted_over_is_no_longer_taught():
@@ -33,6 +42,15 @@ def test_a_piece_that_is_painted_over_is_no_longer_taught():
             elif after.picture[..., 1].mean() > 20:
                 assert painted_share < 0.95
     assert hidden > 20
+
+
+def test_glints_are_painted_on_glass_beads_and_nowhere_else():
+    camera = Camera.looking_at((0, 0, 0), (0, -20, 30), (208, 208), 1500)
+    glass = {"kind": "bead", "x": 1, "y": 0.5, "diameter": 0.7, "height": 0.35, "waist": 0.1}
+    patch = Patch(np.zeros((208, 208, 3), np.uint8), camera, [glass, glass | {"x": -1, "height": 0.1}])
+    for seed in range(8):
+        bright = np.argwhere(glinting(np.random.default_rng(seed), patch).picture[..., 0] > 40)[:, ::-1]
+        assert np.linalg.norm(camera.locate(bright, 0.25) - (1, 0.5), axis=1).max() < 0.42
 
 
 def test_a_painted_view_depends_only_on_its_seed():

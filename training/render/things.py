@@ -7,7 +7,7 @@ from numpy.random import Generator
 from shapely import Point, Polygon, box
 
 from tablecam.pieces import POLITICIANS, Colour, Posture, Size, footprint
-from tablecam.vision.networks import TAUGHT_BUTTON_SHARE, TAUGHT_CLEAR_SHARE
+from tablecam.vision.networks import TAUGHT_CLEAR_SHARE
 from tablecam_calibration.camera import Floats
 from training.render import decals, solids
 from training.render.solids import Solid
@@ -15,6 +15,7 @@ from training.render.stuff import Stuff, dye, glass, matt_white, opaque
 from training.render.surfaces import linear
 
 TALLEST_BUTTON_IN = 0.17
+_BUTTON_SHARE = 0.14
 _OPAQUE_SHARE = 0.18
 _MATT_WHITE_SHARE = 0.15
 """Of clear beads. A white bead counts as clear."""
@@ -76,7 +77,7 @@ def bead(
 def bead_of(rng: Generator, colour: Colour, opaque_share: float = _OPAQUE_SHARE) -> Thing:
     diameter = rng.uniform(0.5, 0.86)
     tall = float(np.clip(rng.normal(0.347, 0.028), 0.24, 0.72 * diameter))
-    height = rng.uniform(0.07, 0.15) if rng.random() < TAUGHT_BUTTON_SHARE else tall
+    height = rng.uniform(0.07, 0.15) if rng.random() < _BUTTON_SHARE else tall
     return bead(rng, colour, diameter, height, opaque_share)
 
 

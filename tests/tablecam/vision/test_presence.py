@@ -1,5 +1,6 @@
 import cv2
 import numpy as np
+import pytest
 
 from tablecam.pieces import Colour
 from tablecam.vision.bead_size import BeadSize
@@ -16,6 +17,7 @@ from tablecam_calibration.camera import Camera, at_height
 
 CAMERA = Camera.looking_at((0, 0, 0), (0, -0.1, 40), (640, 640), 1280)
 PLAIN, DOUBTFUL = 6, 0
+GLASS_IN, FLAT_IN, WIDE_IN = (0.35, 0.7), (0.1, 0.7), (0.35, 1.05)
 
 
 def glass(picture, x, y):
@@ -33,7 +35,7 @@ def faint_button(picture, x, y):
     cv2.circle(picture, (x, y), 11, (135, 135, 135), 1)
 
 
-def weighed(*things):
+def weighed(*things, sizes=GLASS_IN, known=None):
     """Each thing is how to draw it, its colour or two that it is between, and what both networks made of it."""
     picture, said = np.full((640, 640, 3), 150, np.uint8), np.zeros((len(things), BeadOutput.WIDTH))
     places = [(2 * (n % 7) - 6, 2 * (n // 7) - 6) for n in range(len(things))]
@@ -42,8 +44,9 @@ def weighed(*things):
         draw(picture, *pixel)
         for rank, name in enumerate(colour.split(" or ")):
             row[BeadOutput.COLOUR][list(Colour).index(name)] = 9 - rank / 2
+    said[:, [BeadOutput.HEIGHT, BeadOutput.DIAMETER]] = sizes
     seen, logits = Sightings(BeadOutput, said, pixels[:, None]), np.array([[logit] * 2 for *_, logit in things])
-    return Evidence.of_beads(seen, logits, Similarity.of(Reduced(picture), CAMERA, pixels)).weighed()
+    return Evidence.of_beads(seen, logits, Similarity.of(Reduced(picture), CAMERA, pixels), known).weighed()
 
 
 def chances(*things):
@@ -51,8 +54,30 @@ def chances(*things):
 
 
 def test_a_doubtful_thing_is_a_bead_only_if_it_looks_like_the_others():
-    *_, alike, unlike = chances(*[(glass, "red", PLAIN)] * 20, (glass, "red", DOUBTFUL), (die, "red", DOUBTFUL))
+    *_, alike, unlike = chances(*[(glass, "red", PLAIN)] * 20, (glass, "red", -1), (die, "red", -1))
     assert alike > 0.5 > unlike
+
+
+@pytest.mark.parametrize(
+    ("others", "doubtful", "is_bead"),
+    [(GLASS_IN, FLAT_IN, False), (FLAT_IN, FLAT_IN, True), (GLASS_IN, WIDE_IN, False)],
+    ids=["a coin among glass", "a button among buttons", "too wide"],
+)
+def test_a_doubtful_bead_is_judged_by_the_size_of_the_rest(others, doubtful, is_bead):
+    things = *[(glass, "red", PLAIN)] * 30, (glass, "red", -2)
+    assert (weighed(*things, sizes=[*[others] * 30, doubtful]).chances[-1] > 0.5) == is_bead
+
+
+@pytest.mark.parametrize("count", [1, 12])
+def test_voters_from_a_bag_of_larger_beads_are_sure(count):
+    things = *[(glass, "clear", PLAIN)] * 30, *[(glass, "red", 3)] * count
+    assert weighed(*things, sizes=[*[GLASS_IN] * 30, *[(0.4, 0.92)] * count]).chances.min() > 0.95
+
+
+def test_part_of_a_table_is_judged_by_the_size_that_is_known():
+    things = *[(glass, "red", PLAIN)] * 30, (glass, "red", -2)
+    among_glass, among_buttons = (weighed(*things, known=BeadSize(*size, 40)) for size in (GLASS_IN, FLAT_IN))
+    assert among_glass.chances[-1] > 0.5 > among_buttons.chances[-1]
 
 
 def test_a_whole_colour_that_is_hard_to_see_vouches_for_itself():
@@ -70,11 +95,11 @@ def test_with_no_others_a_thing_is_judged_by_the_networks_alone():
 
 
 def test_a_doubtful_colour_is_that_of_the_beads_it_looks_like():
-    others = [(glass, "red", PLAIN), (faint_button, "clear", PLAIN)] * 10
-    beads = weighed(*others, (glass, "clear or red", PLAIN), (faint_button, "red or clear", PLAIN))
+    others = [(glass, "red", PLAIN), (faint_button, "blue", PLAIN)] * 10
+    beads = weighed(*others, (glass, "blue or red", PLAIN), (faint_button, "red or blue", PLAIN))
     no_pyramids = Sightings(PyramidOutput, np.empty((0, PyramidOutput.WIDTH)), np.empty((0, 2, 2)))
     colours = judge_colours(beads, no_pyramids, NO_PALETTE)[0].colours
-    assert [list(Colour)[index] for index in colours[-2:].argmax(1)] == [Colour.RED, Colour.CLEAR]
+    assert [list(Colour)[index] for index in colours[-2:].argmax(1)] == [Colour.RED, Colour.BLUE]
 
 
 def test_a_clear_bead_that_looks_like_no_other_is_listed_and_not_sure():
