@@ -32,6 +32,8 @@ _OVERLAP = 0.8
 """Two sightings are of one thing if their centres are nearer than this share of their radii."""
 _PLAIN_OVERLAP = 0.65
 """Beyond this they may yet be two that touch, one of them misplaced, so the loser is a doubt."""
+_CONTESTED_CHANCE = 0.55
+"""A rival says that something is on the spot, so it cannot be the reason to list nothing there."""
 _SHADOW_REACH_IN, _SHADOW_LOGIT = 1, -2.5
 
 
@@ -115,7 +117,8 @@ def spot_takers(beads: PlacedBeads, pyramids: PlacedPyramids) -> list[Floats]:
     rivals = (clash & ~kept & (is_bead[:, None] != is_bead)) * np.logaddexp(0, logits)
     jostled = ~((gaps < _PLAIN_OVERLAP) & kept).any(1)
     shares = np.select([kept, jostled], [1, LISTED_CHANCE])
-    return np.split(chance(logits - rivals.max(1, initial=0)) * shares, [len(beads.centres_in)])
+    chances = np.maximum(chance(logits - rivals.max(1, initial=0)), np.minimum(chance(logits), _CONTESTED_CHANCE))
+    return np.split(chances * shares, [len(beads.centres_in)])
 
 
 def _named_pyramids(placed: PlacedPyramids, verdicts: _Verdicts) -> tuple[Pyramid, ...]:

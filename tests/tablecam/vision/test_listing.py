@@ -32,3 +32,14 @@ def test_a_doubtful_pyramid_against_one_of_its_colour_is_that_ones_shadow(colour
     pyramids = place_pyramids(Sightings(PyramidOutput, said, points_px), CAMERA)
     _, (first, second) = spot_takers(place_beads(NO_BEADS, CAMERA, BeadSize(0.35, 0.7, 0)), pyramids)
     assert (first > 0.99, second > 0.5) == (True, is_listed)
+
+
+def test_a_spot_that_is_as_likely_a_bead_as_a_pyramid_has_one_of_them_in_doubt():
+    bead, pyramid = np.zeros((1, BeadOutput.WIDTH)), np.zeros((1, PyramidOutput.WIDTH))
+    bead[:, [BeadOutput.PRESENT, BeadOutput.DIAMETER]], pyramid[:, PyramidOutput.PRESENT] = (0.4, 0.7), 0.6
+    beads = Sightings(BeadOutput, bead, CAMERA.project([[(0, 0, 0.17)]]))
+    pyramids = Sightings(PyramidOutput, pyramid, CAMERA.project([ends(Size.SMALL, Posture.STANDING)]))
+    [of_bead], [of_pyramid] = spot_takers(
+        place_beads(beads, CAMERA, BeadSize(0.35, 0.7, 40)), place_pyramids(pyramids, CAMERA)
+    )
+    assert of_bead < 0.5 < of_pyramid < 0.95

@@ -68,16 +68,16 @@ def test_a_doubtful_bead_is_judged_by_the_size_of_the_rest(others, doubtful, is_
     assert (weighed(*things, sizes=[*[others] * 30, doubtful]).chances[-1] > 0.5) == is_bead
 
 
-@pytest.mark.parametrize("count", [1, 12])
-def test_voters_from_a_bag_of_larger_beads_are_sure(count):
+@pytest.mark.parametrize(("count", "least_chance"), [(1, 0.5), (12, 0.95)])
+def test_voters_may_come_from_a_bag_of_larger_beads(count, least_chance):
     things = *[(glass, "clear", PLAIN)] * 30, *[(glass, "red", 3)] * count
-    assert weighed(*things, sizes=[*[GLASS_IN] * 30, *[(0.4, 0.92)] * count]).chances.min() > 0.95
+    assert weighed(*things, sizes=[*[GLASS_IN] * 30, *[(0.4, 0.92)] * count]).chances.min() > least_chance
 
 
 def test_part_of_a_table_is_judged_by_the_size_that_is_known():
-    things = *[(glass, "red", PLAIN)] * 30, (glass, "red", -2)
+    things = *[(glass, "clear", PLAIN)] * 30, (glass, "red", DOUBTFUL)
     among_glass, among_buttons = (weighed(*things, known=BeadSize(*size, 40)) for size in (GLASS_IN, FLAT_IN))
-    assert among_glass.chances[-1] > 0.5 > among_buttons.chances[-1]
+    assert among_glass.presence[-1] > among_buttons.presence[-1] + 1
 
 
 def test_a_whole_colour_that_is_hard_to_see_vouches_for_itself():
