@@ -68,7 +68,8 @@ def _by_the_clear(beads: Sightings) -> Floats:
     spreads = _SPREAD_PER_MEDIAN * np.median(np.abs(leans[clear]), axis=0) + _LEAST_SPREAD
     gains = np.clip(_LOGITS_PER_SPREAD * (leans / spreads - _USUAL_SPREADS), 0, _MOST_LEAN_LOGITS)
     gains[:, _CLEAR] = 0
-    return trust_in(clear.sum()) * gains
+    # In a strong tint, those that are read as clear are only the palest of them.
+    return trust_in(np.sum(beads.colours[clear, _CLEAR] > _PLAIN_CHANCE)) * gains
 
 
 def glaring(beads: Sightings) -> np.ndarray:

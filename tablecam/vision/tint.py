@@ -21,7 +21,7 @@ from tablecam.vision.similarity import trust_in
 from tablecam.vision.views import HEIGHT_IN
 from tablecam_calibration.camera import Camera, Floats
 
-NONE_CLEAR = "Next to no voter looks clear. If some are, a coloured light has tinted them, or they were missed."
+NONE_CLEAR = "Next to no voter is plainly clear. If some are, a coloured light has tinted them, or they were missed."
 _LEAST_CLEAR_SHARE, _FEWEST_VOTERS = 0.1, 15
 _GAMMA = 2.2
 _GLINT_PIXELS = 3
@@ -76,7 +76,7 @@ def balanced(photo: Photo, camera: Camera, pieces_in: Floats) -> Photo:
 
 def lacks_clear(beads: Sequence[Bead]) -> bool:
     """All voters start clear, and a rival's sway makes one clear again, so a game hardly ever runs out of them."""
-    clear = sum(bead.colour is Colour.CLEAR for bead in beads)
+    clear = sum(bead.colour is Colour.CLEAR and bead.sure for bead in beads)
     return len(beads) >= _FEWEST_VOTERS and clear < _LEAST_CLEAR_SHARE * len(beads)
 
 

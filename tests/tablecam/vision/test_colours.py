@@ -45,6 +45,11 @@ def test_a_bead_that_leans_to_a_dye_more_than_the_clear_ones_do_is_not_surely_cl
     assert (judged.colours[0, list(Colour).index(Colour.CLEAR)] > 0.95) == is_sure_clear
 
 
+def test_where_no_bead_is_plainly_clear_the_palest_are_no_measure_of_the_rest():
+    tinted = [bead(clear=9, blue=9 + lead) for lead in np.linspace(-1, 1, 40)]
+    assert last_among(*tinted).colours.max() < 0.95
+
+
 def test_a_bead_between_two_colours_has_that_of_a_player():
     said = np.zeros((6, PyramidOutput.WIDTH))
     said[:, [PyramidOutput.PRESENT, PyramidOutput.COLOUR.start + list(Colour).index(Colour.GREEN)]] = 9
