@@ -22,6 +22,8 @@ _BEAD_DIAMETERS_IN = (0.5, 0.85)
 _PLAIN_LOGIT = 4
 _VAGUE_LOGIT = -2
 _LEAST_PLAIN_SHARE = 0.5
+_LEAST_OF_A_POUR = 30
+"""With fewer and no pyramid, they may be glints or specks that have a bead's size at the wrong scale."""
 _CONVINCING_GAIN = 1.25
 _CONVINCING_PIECES = 4
 
@@ -52,7 +54,8 @@ def guess_scale(seen: Look, picture: MatLike, calibration: Calibration) -> Guess
     """A scale of 1, unless more pieces are plain at another than in what was `seen`."""
     given, plain, bead_sized = Guess(1, seen), _count(seen, _PLAIN_LOGIT), _beads_are_bead_sized(seen)
     vague = _count(seen, _VAGUE_LOGIT)
-    if not vague or (bead_sized and plain >= _LEAST_PLAIN_SHARE * vague):
+    is_game = plain >= _LEAST_OF_A_POUR or (seen.pyramids.presence > _PLAIN_LOGIT).any()
+    if not vague or (is_game and bead_sized and plain >= _LEAST_PLAIN_SHARE * vague):
         return given
     camera, table, (spots, _) = calibration.camera, calibration.table, spots_in_view(calibration)
     scales = np.array(_TRIED_SIDES_IN) / np.sqrt(table.width_in * table.depth_in)

@@ -4,6 +4,9 @@ import pytest
 
 from benchmarks.edges import any_scene
 from tablecam import TablecamError, scan
+from tablecam.vision import guessing
+from tablecam.vision.coverage import spots_in_view
+from tablecam.vision.looking import Look, look
 from tablecam.vision.photo import Photo
 from tablecam.vision.sizing import measure_table
 from tablecam_calibration.camera import at_height
@@ -82,3 +85,13 @@ def test_a_squashed_picture_is_stretched_back_and_its_pieces_are_given_in_its_ow
     assert "squashed" in found.reading.warnings[0]
     true, given = ([piece.pixel for piece in each.pieces] for each in (sample.reading, found.reading_as_given))
     assert np.quantile(np.linalg.norm(np.array(true)[:, None] * scales - given, axis=-1).min(1), 0.95) < 3
+
+
+@pytest.mark.parametrize(("beads", "pyramids", "is_tried"), [(20, 0, True), (20, 1, False), (40, 0, False)])
+def test_other_scales_are_tried_if_all_that_is_plain_may_be_specks(sample, monkeypatch, beads, pyramids, is_tried):
+    photo, calibration, looks = sample.photo, sample.calibration, []
+    seen = look(photo.pixels, calibration.camera, spots_in_view(calibration)[0])
+    seen = Look(*(kind.only(np.argsort(-kind.presence)[:n]) for kind, n in zip(seen, (beads, pyramids), strict=True)))
+    monkeypatch.setattr(guessing, "look", lambda *given: looks.append(given) or seen)
+    assert guessing.guess_scale(seen, photo.pixels, calibration).scale == 1
+    assert bool(looks) == is_tried
