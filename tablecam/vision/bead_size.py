@@ -25,8 +25,8 @@ class BeadSize:
     count: int
 
     @classmethod
-    def of(cls, beads: Sightings) -> "BeadSize":
-        sizes = beads.said[:, _SIZES]
+    def of(cls, sightings: Sightings, picks: np.ndarray) -> "BeadSize":
+        sizes = sightings.said[picks][:, _SIZES]
         usual = np.median(sizes, axis=0) if len(sizes) else (USUAL_BEAD_HEIGHT_IN, USUAL_BEAD_DIAMETER_IN)
         height, diameter = np.clip(usual, (0.05, 0.3), (0.6, 1.2)).tolist()
         return cls(height, diameter, len(sizes))
@@ -34,7 +34,7 @@ class BeadSize:
     @classmethod
     def seen(cls, sightings: Sightings) -> "BeadSize":
         """Of those that are likelier beads than not."""
-        return cls.of(sightings.only(sightings.chances > 0.5))
+        return cls.of(sightings, sightings.chances > 0.5)
 
     @classmethod
     def known(cls, landscape: Landscape) -> "BeadSize":

@@ -12,7 +12,7 @@ from tablecam.landscape import Either, Landscape
 from tablecam.pieces import Colour
 from tablecam.vision.light import burnt_out
 from tablecam.vision.makes import by_make
-from tablecam.vision.networks import TAUGHT_CLEAR_SHARE, BeadOutput, PyramidOutput
+from tablecam.vision.networks import CLEAR_INDEX, TAUGHT_CLEAR_SHARE, BeadOutput, PyramidOutput
 from tablecam.vision.palette import Palette
 from tablecam.vision.sightings import Sightings
 from tablecam.vision.similarity import FEWEST_REFERENCES, log_distances, trust_in
@@ -30,7 +30,6 @@ _SPREAD_PER_MEDIAN, _LEAST_SPREAD = 1.5, 0.3
 _USUAL_SPREADS, _LOGITS_PER_SPREAD, _MOST_LEAN_LOGITS = 1.5, 2, 7
 """The gain has a limit, for a clear bead may mirror a coloured neighbour."""
 _LONE_COLOUR_ODDS = 0.1
-_CLEAR = list(Colour).index(Colour.CLEAR)
 _MOST_GLARING_SHARE = 1 / 3
 
 
@@ -54,29 +53,32 @@ def _by_looks(beads: Sightings, palette: Palette) -> Floats:
     return -_LOGITS_PER_ODDITY * trust_in(references.sum()) * oddities[: len(beads.said)]
 
 
+def _seem_clear(beads: Sightings) -> np.ndarray:
+    return (beads.colours.argmax(1) == CLEAR_INDEX) & (beads.chances > 0.5)
+
+
 def _by_the_clear(beads: Sightings) -> Floats:
     """Logits (n, colours) for each bead that leans further towards a dye than the clear beads on this table do.
 
     The networks must allow for tinted glass and light, so they can take a pale red bead on green cloth for clear.
     """
-    logits = beads.said[:, BeadOutput.COLOUR]
-    clear = (logits.argmax(1) == _CLEAR) & (beads.chances > 0.5)
+    logits, clear = beads.said[:, BeadOutput.COLOUR], _seem_clear(beads)
     if not clear.any():
         return np.zeros(logits.shape)
     leans = logits - logits.mean(1, keepdims=True)
     leans -= np.median(leans[clear], axis=0)
     spreads = _SPREAD_PER_MEDIAN * np.median(np.abs(leans[clear]), axis=0) + _LEAST_SPREAD
     gains = np.clip(_LOGITS_PER_SPREAD * (leans / spreads - _USUAL_SPREADS), 0, _MOST_LEAN_LOGITS)
-    gains[:, _CLEAR] = 0
+    gains[:, CLEAR_INDEX] = 0
     # In a strong tint, those that are read as clear are only the palest of them.
-    return trust_in(np.sum(beads.colours[clear, _CLEAR] > _PLAIN_CHANCE)) * gains
+    return trust_in(np.sum(beads.colours[clear, CLEAR_INDEX] > _PLAIN_CHANCE)) * gains
 
 
 def glaring(beads: Sightings) -> np.ndarray:
     """Which seem clear only because they mirror a lamp. If many are as bright, they are simply white."""
     if beads.portraits is None or (faces := beads.portraits.faces) is None:
         return np.zeros(len(beads.said), bool)
-    clear = (beads.colours.argmax(1) == _CLEAR) & (beads.chances > 0.5)
+    clear = _seem_clear(beads)
     burnt = clear & (burnt_out(faces).mean(1) > 0.5)
     return burnt & (burnt.sum() <= _MOST_GLARING_SHARE * clear.sum())
 
@@ -118,7 +120,7 @@ def judge_colours(
     leaning = _by_the_clear(beads) * _odds_among(beads, counted(beads))
     beads = beads.plus(BeadOutput.COLOUR, _by_looks(beads, palette) + leaning + swayable)
     counts = counted(beads)
-    dyed = counts[:_CLEAR]
+    dyed = counts[:CLEAR_INDEX]
     pyramids = pyramids.plus(PyramidOutput.COLOUR, trust_in(dyed.sum()) * np.log(_odds_among(pyramids, counts)))
     # In a game that is being followed, every colour arrives as one lone pyramid.
     if not known and not palette.examples:

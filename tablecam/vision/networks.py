@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from tablecam.pieces import Posture, Size
+from tablecam.pieces import Colour, Posture, Size
 from tablecam_calibration.camera import Floats
 
 SHIPPED_MODELS = Path(__file__).parent / "models"
@@ -19,6 +19,8 @@ MODELS_VARIABLE = "TABLECAM_MODELS"
 """Names a folder that `python -m training` wrote, to be used instead."""
 SHAPES = tuple(product(Posture, Size))
 LOG_HEIGHTS = np.log([size.height_in for size in Size])
+CLEAR_INDEX = list(Colour).index(Colour.CLEAR)
+"""Among a bead's colours."""
 TAUGHT_CLEAR_SHARE = 0.48
 """Of the beads that the networks are trained on."""
 

@@ -10,9 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tablecam.pieces import Colour
 from tablecam.vision.bead_size import BeadSize
-from tablecam.vision.networks import model_file
+from tablecam.vision.networks import CLEAR_INDEX, model_file
 from tablecam.vision.sightings import Sightings
 from tablecam.vision.similarity import FEWEST_REFERENCES, Similarity, trust_in, typical
 from tablecam_calibration.camera import Floats
@@ -100,12 +99,12 @@ class Evidence:
         plain = _plain(logits, colours, len(similarity.palette.examples))
         if (references := int(similarity.references(plain).sum())) < FEWEST_REFERENCES:
             return cls(seen, alone)
-        size = size or BeadSize.of(seen.only(plain))
+        size = size or BeadSize.of(seen, plain)
         oddities = np.c_[similarity.oddities(plain, colours), size.oddities(seen, plain)]
         among_others = {
             **alone,
             **dict(zip(_ODDITIES, oddities.T, strict=True)),
-            "clear": seen.colours[:, list(Colour).index(Colour.CLEAR)],
+            "clear": seen.colours[:, CLEAR_INDEX],
             "logit_of_make": typical(logits @ _SHARES - _USUAL_LOGIT, plain, colours, 0),
         }
         return cls(seen, alone, among_others, trust_in(references))

@@ -14,6 +14,7 @@ from tablecam.landscape import Bead, centres_in
 from tablecam.pieces import Colour
 from tablecam.vision.light import CLIPPED, piece_levels
 from tablecam.vision.looking import Look, clarity, close_ups_at, look
+from tablecam.vision.networks import CLEAR_INDEX
 from tablecam.vision.palette import Palette
 from tablecam.vision.photo import Photo
 from tablecam.vision.sightings import Sightings
@@ -81,7 +82,7 @@ def lacks_clear(beads: Sequence[Bead]) -> bool:
 
 
 def _clear_share(beads: Sightings) -> float:
-    return float(beads.chances @ beads.colours[:, list(Colour).index(Colour.CLEAR)] / (beads.chances.sum() + 1))
+    return float(beads.chances @ beads.colours[:, CLEAR_INDEX] / (beads.chances.sum() + 1))
 
 
 def _merit(seen: Sequence[Sightings]) -> float:

@@ -93,7 +93,7 @@ def _joined(parts: list[Cases]) -> Cases:
     return Cases(joined, *map(np.concatenate, rest))
 
 
-def gather_cases(games: list[Path], seed: int) -> dict[str, Cases]:
+def _gathered(games: list[Path], seed: int) -> dict[str, Cases]:
     """For each perceptron."""
     parts = defaultdict(list)
     for number, path in enumerate(games):
@@ -104,7 +104,7 @@ def gather_cases(games: list[Path], seed: int) -> dict[str, Cases]:
 
 def fit_presence(games: list[Path], seed: int, out: Path) -> dict[str, int]:
     """Write the weights to `out`. Returns how many sightings each perceptron was fitted to."""
-    cases = gather_cases(games, seed)
+    cases = _gathered(games, seed)
     fitted = {name: asdict(fit_perceptron(each, _UNITS.get(name, 0), seed)) for name, each in cases.items()}
     out.write_text(json.dumps(fitted) + "\n")
     return {name: len(each.true) for name, each in cases.items()}
