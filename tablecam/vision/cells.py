@@ -4,10 +4,10 @@ import cv2
 import numpy as np
 
 from tablecam.vision.networks import Output, chance
-from tablecam.vision.views import CELL_PX, PX_PER_IN
+from tablecam.vision.views import CELL_PX, FINDER_PX_PER_IN
 from tablecam_calibration.camera import Floats
 
-CELL_IN = CELL_PX / PX_PER_IN
+CELL_IN = CELL_PX / FINDER_PX_PER_IN
 MOST_SIGHTINGS = 1000
 _AGREEMENT_IN = 0.12
 """Cells whose points are farther apart than about this are speaking of different things."""
@@ -58,7 +58,7 @@ def pooled(output: Output, said: Floats, least_logit: float) -> tuple[Floats, Fl
         first = _mean(points[:, :, k], (voices * np.exp(-2 * rows[..., column]))[..., None])
         cells = np.round(first / CELL_IN).astype(int)[:, None] + _AROUND
         beside, votes = _asked(output, maps, cells)
-        taught = np.linalg.norm(cells * CELL_IN - first[:, None], axis=-1) < 0.9 * output.REACH_IN
+        taught = np.linalg.norm(cells * CELL_IN - first[:, None], axis=-1) < 0.9 * output.CELL_REACH_IN
         near = taught * _agreement(votes[:, :, k] - first[:, None], slack[:, k, None])
         log_errors = np.hstack([rows[..., column], beside[..., column]])
         weights = np.hstack([voices / 2, near]) * np.exp(-3 * log_errors)

@@ -45,7 +45,9 @@ class BeadOutput:
     NETWORK = "bead"
     CLOSE_UP_WIDTH = 13
     REACH_IN = 0.3
-    """The networks are taught about a piece from this near its middle or one of its points."""
+    """A close-up is taught about a piece from this near its middle."""
+    CELL_REACH_IN = 0.34
+    """The finder's cells are taught about it from this near its middle or one of its points."""
 
 
 class PyramidOutput:
@@ -66,6 +68,7 @@ class PyramidOutput:
     NETWORK = "pyramid"
     CLOSE_UP_WIDTH = WIDTH
     REACH_IN = 0.4
+    CELL_REACH_IN = 0.48
 
 
 Output = type[BeadOutput] | type[PyramidOutput]

@@ -30,8 +30,9 @@ def glinting(rng: Generator, patch: Patch) -> Patch:
     light = np.zeros(patch.picture.shape[:2], np.float32)
     for label in (label for label in patch.labels if label.get("height", _OTHER_THING_IN) > TALLEST_BUTTON_IN):
         lit = rng.random(lamps) < (1 if label["kind"] == "bead" else _OTHER_THINGS_SHARE)
-        columns, rows = camera.project(_glints_in(label, normals[lit])).round().astype(int).clip(0, len(light) - 1).T
-        light[rows, columns] += strengths[lit]
+        pixels = camera.project(_glints_in(label, normals)).round().astype(int)
+        lit &= ((pixels >= 0) & (pixels < len(light))).all(1)
+        light[pixels[lit, 1], pixels[lit, 0]] += strengths[lit]
     width_px = rng.uniform(0.6, 1.4)
     glow = cv2.GaussianBlur(light, (0, 0), width_px) * np.float32(2 * np.pi * width_px**2 * rng.uniform(150, 600))
     return Patch(cv2.add(patch.picture, cv2.merge([glow] * 3), dtype=cv2.CV_8U), camera, patch.labels)
