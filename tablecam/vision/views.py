@@ -12,7 +12,7 @@ from tablecam_calibration.camera import Camera, Floats, at_height
 
 PX_PER_IN = 32
 """A picture is reduced to about this before any view is cut from it."""
-FINDER_PX_PER_IN = 24
+FINDER_PX_PER_IN = 32
 CELL_PX = 8
 """The finder answers for each square of this side."""
 STRIDE_PX = 2 * CELL_PX
