@@ -15,6 +15,7 @@ from tablecam.reading import Reading
 from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import scan
 from tablecam_calibration.camera import Camera, Floats, at_height
+from tablecam_calibration.resampling import remapped
 from tablecam_calibration.table_size import TableSize
 
 Pictured = tuple[MatLike, Floats]
@@ -38,7 +39,7 @@ def _barrelled(distortion: float, pixels: MatLike, corners_px: Floats) -> Pictur
     straight, bent = (Camera.looking_at((0, 0, 0), (0, 0, 1), (width, height), width, k) for k in (0, distortion))
     places = at_height(bent.locate(np.dstack(np.meshgrid(np.arange(width), np.arange(height)))))
     sources_px = straight.project(places).astype(np.float32)
-    taken = cv2.remap(pixels, sources_px, np.empty(0), cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    taken = remapped(pixels, sources_px, cv2.INTER_CUBIC)
     return taken, bent.project(at_height(straight.locate(corners_px)))
 
 

@@ -9,6 +9,7 @@ from cv2.typing import MatLike
 
 from tablecam_calibration.camera import Floats
 from tablecam_calibration.profiles import lengths, slopes_of, summit
+from tablecam_calibration.resampling import remapped
 
 REACH = 0.065
 """How far a strip reaches to each side of the outline, as a share of the table's mean side."""
@@ -76,7 +77,7 @@ class Strip:
     @cached_property
     def samples(self) -> MatLike:
         """RGB (rows, samples, 3)."""
-        return cv2.remap(self.picture, self._sources_px, np.empty(0), cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE)
+        return remapped(self.picture, self._sources_px)
 
     def binned(self, samples: MatLike) -> Floats:
         return cv2.resize(samples.astype(np.float32), (self.bins, len(self.rows)), interpolation=cv2.INTER_AREA)

@@ -8,6 +8,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from tablecam_calibration.camera import Floats
+from tablecam_calibration.resampling import remapped
 
 _DIAGONAL_PX = 160
 USUAL_LEVELS, _HUES = 16, 40
@@ -78,5 +79,5 @@ class Surface:
         scale = self.chances.shape[1] / self.size_px[0]
         to_cells = np.array([(scale, 0, origin_px[0] * scale - 0.5), (0, scale, origin_px[1] * scale - 0.5)])
         cells = cv2.transform(pixels.astype(np.float32).reshape(-1, pixels.shape[-2], 2), to_cells)
-        chances = cv2.remap(self.chances, cells, np.empty(0), cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
+        chances = remapped(self.chances, cells, cv2.INTER_NEAREST)
         return chances.reshape(pixels.shape[:-1])

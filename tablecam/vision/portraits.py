@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, Reduced, tones
 from tablecam_calibration.camera import Camera, Floats, at_height
+from tablecam_calibration.resampling import halved, remapped
 
 _SIDE_PX = 20
 _STEPS_IN = (np.arange(2 * _SIDE_PX, dtype=np.float32) - _SIDE_PX + 0.5) / PX_PER_IN
@@ -86,6 +86,6 @@ def _views(picture: Reduced, camera: Camera, places_in: Floats) -> Floats:
         middles + (across - middles) * (10 * _STEPS_IN[:, None]) + (down - middles) * (10 * _STEPS_IN[:, None, None])
     )
     flat = source.reshape(len(source), -1, 2)
-    pixels = cv2.remap(picture.pixels, flat, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-    small = cv2.resize(pixels.reshape(-1, 2 * _SIDE_PX, 3), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    pixels = remapped(picture.pixels, flat)
+    small = halved(pixels.reshape(-1, 2 * _SIDE_PX, 3))
     return small.reshape(-1, _SIDE_PX, _SIDE_PX, 3)

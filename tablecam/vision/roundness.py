@@ -4,7 +4,6 @@ Shadows and glints limit this to about 13%. It catches a gross error at the pour
 angle, and tells a wrong size from a squashed picture, in which beads stay round on the table.
 """
 
-import cv2
 import numpy as np
 
 from tablecam.vision.networks import BeadOutput
@@ -12,6 +11,7 @@ from tablecam.vision.sightings import Sightings
 from tablecam.vision.size_evidence import Estimate
 from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, Reduced, tones
 from tablecam_calibration.camera import Camera, Floats, at_height
+from tablecam_calibration.resampling import remapped
 
 _FEWEST_BEADS = 8
 _MOST_BEADS = 40
@@ -39,7 +39,7 @@ def _rings(picture: Reduced, camera: Camera, beads: Sightings) -> Floats:
     rims = picture.place(camera.project(at_height(places[:, None] + np.dstack([spokes.real, spokes.imag]), HEIGHT_IN)))
     source = (middles[:, None] + (rims - middles)[:, :, None] * np.exp(_LOG_RADII)[:, None]).astype(np.float32)
     flat = source.reshape(-1, len(_LOG_RADII), 2)
-    pixels = cv2.remap(picture.pixels, flat, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    pixels = remapped(picture.pixels, flat)
     return tones(pixels).reshape(*source.shape[:-1], 3)
 
 

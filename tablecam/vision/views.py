@@ -9,6 +9,7 @@ from cv2.typing import MatLike
 
 from tablecam.pieces import USUAL_BEAD_HEIGHT_IN
 from tablecam_calibration.camera import Camera, Floats, at_height
+from tablecam_calibration.resampling import halved, remapped
 
 PX_PER_IN = 32
 """A picture is reduced to about this before any view is cut from it."""
@@ -45,7 +46,7 @@ class Reduced:
         """Ready to be sampled once in every `factor` pixels of the original."""
         pixels, scale = self.pixels, self.scale
         while factor * scale >= 1.9:
-            pixels, scale = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), scale / 2
+            pixels, scale = halved(pixels), scale / 2
         if factor * scale > 1.3:
             pixels = cv2.GaussianBlur(pixels, (3, 3), 0.38 * factor * scale)
         return Reduced(pixels, scale, self.corner_px)
@@ -54,7 +55,7 @@ class Reduced:
         return (original_px - self.corner_px + 0.5) * self.scale - 0.5
 
     def sampled(self, sources_px: Floats) -> MatLike:
-        return cv2.remap(self.pixels, sources_px, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return remapped(self.pixels, sources_px)
 
 
 @dataclass(frozen=True)

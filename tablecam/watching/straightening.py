@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from tablecam_calibration.camera import Camera, Floats, at_height
 from tablecam_calibration.pale import Pale
+from tablecam_calibration.resampling import halved, remapped
 
 _NODE_SPACING_PX = 4
 _SQUARE = np.array([[0, 0], [0, 1], [1, 0], [1, 1]])
@@ -93,5 +94,5 @@ class Straightener:
     def __call__(self, pixels: MatLike) -> MatLike:
         pixels = pixels[self._crop]
         for _ in range(self._halvings):
-            pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        return cv2.remap(pixels, self._source, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            pixels = halved(pixels)
+        return remapped(pixels, self._source)

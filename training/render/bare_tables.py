@@ -8,6 +8,7 @@ from cv2.typing import MatLike
 from numpy.random import Generator
 
 from tablecam_calibration.camera import Camera, Floats, at_height
+from tablecam_calibration.resampling import remapped
 from tablecam_calibration.shape import Shape
 from tablecam_calibration.table_size import TableSize
 from training.render import surfaces
@@ -72,7 +73,7 @@ class BareTable:
 
         def laid(texture: Floats, places_in: Floats) -> Floats:
             texels = (places_in * _TEXELS_PER_IN % (2 * _TEXELS)).astype(np.float32)
-            return cv2.remap(texture, texels, np.empty(0), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REFLECT)
+            return remapped(texture, texels, border=cv2.BORDER_REFLECT)
 
         light, outside = laid(dressing.floor, on_top + away * self.height_in), self.outside_in(on_top)
         if self.thickness_in:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-import cv2
 import numpy as np
 from cv2.typing import MatLike
 from kivy.graphics.texture import Texture
 from PIL import Image
 
 from tablecam_calibration.camera import Camera
+from tablecam_calibration.resampling import halved
 
 _LONGEST_PX = 2560
 
@@ -27,7 +27,7 @@ class Picture:
     def of(cls, pixels: MatLike, camera: Camera | None) -> "Picture":
         """Shrinks a large picture, so call it off the screen's thread."""
         while max(pixels.shape) > _LONGEST_PX:
-            pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+            pixels = halved(pixels)
         return cls(pixels, camera)
 
     @classmethod
