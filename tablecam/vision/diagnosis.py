@@ -28,6 +28,7 @@ _LOG_WIDENINGS = (0.04, 0.6)
 _RIM_STRETCHES = (1.06, 1 / 1.06)
 """A size that is wrong by about this can be made to fit by taking the inside of a rim for the edge."""
 _SUSPECT_CHANCE, _SUSPECT_SUPPORT = 0.2, -3
+_NEAR_LOG_SCALE, _NEAR_LOG_STRETCH = 0.08, 0.01
 _USUAL_FOCALS = (0.42, 1)
 """In diagonals. A squashed picture can pass for one taken from another height with an unusual lens."""
 _FITTING_SPREADS = 3
@@ -74,8 +75,9 @@ def _at_better_size(request: Request, reshaping: Reshaping, first: Survey) -> Su
     """A wrong size bends the camera and misleads the networks, so it is measured best from a size that is near."""
     given, verdict = request.table, request.verdict(first)
     if verdict.chance_wrong > _SUSPECT_CHANCE or verdict.log_support < _SUSPECT_SUPPORT:
-        likely = resized(given, verdict.factors)
-        return request.trial(reshaping, likely) if likely else None
+        likely, (width, depth) = resized(given, verdict.factors), np.log(verdict.factors)
+        is_near = abs(width) < _NEAR_LOG_SCALE and abs(width - depth) < _NEAR_LOG_STRETCH
+        return request.trial(reshaping, likely) if likely and not is_near else None
     if first.calibration.in_doubt and request.corners_px is None and given.shape is Shape.RECTANGLE:
         sizes = filter(None, (resized(given, (stretch, 1)) for stretch in _RIM_STRETCHES))
         trials = filter(None, (request.trial(reshaping, size) for size in sizes))

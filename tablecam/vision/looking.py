@@ -33,7 +33,7 @@ _DOUBTFUL_LOGITS = (-4, 4)
 _MOST_LOGIT = 10
 _THUMBNAIL_PX, _BODY = (16, 12), np.s_[:, 4:8, 5:10]
 """A tiny close-up of a pyramid, and the part that its body fills."""
-_AROUND_IN = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
+_AROUND = np.array([(-1, -1), (-1, 1), (1, -1), (1, 1)])
 
 
 class Look(NamedTuple):
@@ -156,13 +156,23 @@ def clarity(seen: Sequence[Sightings]) -> float:
     return float(logits[presence > 0].sum() / (np.count_nonzero(presence > -2) + 1))
 
 
+def _part_around(picture: MatLike, camera: Camera, places_in: Floats, reach_in: float) -> Reduced:
+    part = Reduced.around(picture, camera.project(at_height(places_in[:, None] + reach_in * _AROUND)).reshape(-1, 2))
+    return part.by(float(np.median(camera.px_per_in(at_height(places_in, HEIGHT_IN)))) / PX_PER_IN)
+
+
 def close_ups_at(picture: MatLike, camera: Camera, places_in: Floats) -> tuple[Sightings, Reduced]:
     """What the bead network makes of beads at known places (n, 2), and that part of the picture."""
-    middles_in = at_height(places_in, HEIGHT_IN)
-    part = Reduced.around(picture, camera.project(at_height(places_in[:, None] + _AROUND_IN)).reshape(-1, 2))
-    part = part.by(float(np.median(camera.px_per_in(middles_in))) / PX_PER_IN)
-    known = Sightings(BeadOutput, np.zeros((len(places_in), BeadOutput.WIDTH)), camera.project(middles_in)[:, None])
+    part, middles_px = _part_around(picture, camera, places_in, 1), camera.project(at_height(places_in, HEIGHT_IN))
+    known = Sightings(BeadOutput, np.zeros((len(places_in), BeadOutput.WIDTH)), middles_px[:, None])
     return close_up(known, part, camera), part
+
+
+def measured_heights(picture: MatLike, camera: Camera, pyramids: Sightings) -> Floats:
+    """The log of how tall some pyramids would stand, from two close-ups of each."""
+    part = _part_around(picture, camera, camera.locate(pyramids.middles_px), _MOST_LEAN_IN)
+    both = (close_up(pyramids, part, camera, mirrored) for mirrored in (False, True))
+    return np.mean([each.said[:, PyramidOutput.LOG_HEIGHT] for each in both], axis=0)
 
 
 def likeliest_dye(picture: MatLike, camera: Camera, place_in: Point) -> Colour:

@@ -6,13 +6,14 @@ import numpy as np
 
 from tablecam.errors import TablecamError
 from tablecam.vision.guessing import Guess, rescaled
+from tablecam.vision.looking import measured_heights
 from tablecam.vision.networks import LOG_HEIGHTS, PyramidOutput, nearest_size
 from tablecam.vision.photo import Photo
 from tablecam.vision.roundness import stretch_by_beads
 from tablecam.vision.size_evidence import Estimate, SizeEvidence
 from tablecam.vision.views import Reduced
 from tablecam_calibration import sheet
-from tablecam_calibration.camera import Floats
+from tablecam_calibration.camera import Camera, Floats
 from tablecam_calibration.errors import CalibrationError
 from tablecam_calibration.shape import Shape
 from tablecam_calibration.solve import Calibration
@@ -42,18 +43,22 @@ def _merit(log_heights: Floats, log_scale: float) -> float:
     return float(fits.sum() - _SURPRISE_PER_LOG_SCALE * abs(log_scale))
 
 
-def _scale_by_pyramids(guess: Guess) -> Estimate | None:
+def _scale_by_pyramids(photo: Photo, camera: Camera, guess: Guess) -> Estimate | None:
     """The log of how much larger the table is than the camera was solved for.
 
     The sizes differ only in scale, so pyramids of one size alone can pass for the next, and the least change from the
-    `guess` is preferred.
+    `guess` is preferred. The network measures them best at their true scale.
     """
     plain = guess.seen.pyramids.only(guess.seen.pyramids.chances > 0.9)
     if not (count := len(plain.said)):
         return Estimate(value=np.log(guess.scale), spread=_GUESS_SPREAD) if guess.scale != 1 else None
     heights = plain.said[:, PyramidOutput.LOG_HEIGHT]
     log_scale = max(_TRIED_LOG_SCALES.tolist(), key=lambda log_scale: _merit(heights + log_scale, log_scale))
-    misses = _misses(heights + log_scale)
+    heights = heights + log_scale
+    if abs(log_scale) > _HEIGHT_SPREAD:
+        nearer = rescaled(camera, guess.scale * np.exp(log_scale))
+        heights = measured_heights(photo.pixels, nearer, plain.plus(PyramidOutput.LOG_HEIGHT, log_scale))
+    misses = _misses(heights)
     scatter = 1.5 * np.median(np.abs(misses - np.median(misses)))
     # The scatter of a few says little, so it is pooled with that of some imagined ones.
     variance = (count * scatter**2 + _IMAGINED_PYRAMIDS * _HEIGHT_SPREAD**2) / (count + _IMAGINED_PYRAMIDS)
@@ -76,7 +81,7 @@ def size_evidence(photo: Photo, calibration: Calibration, guess: Guess) -> SizeE
     return SizeEvidence(
         stretch_by_camera=by_camera,
         stretch_by_beads=by_beads,
-        scale_by_pyramids=_scale_by_pyramids(guess),
+        scale_by_pyramids=_scale_by_pyramids(photo, camera, guess),
         stretch_in_scale=tilt * (right_x**2 - right_y**2) / 2,
     )
 

@@ -1,10 +1,12 @@
+from unittest.mock import Mock
+
 import cv2
 import numpy as np
 import pytest
 
 from benchmarks.edges import any_scene
 from tablecam import TablecamError, scan
-from tablecam.vision import guessing
+from tablecam.vision import diagnosis, guessing
 from tablecam.vision.coverage import spots_in_view
 from tablecam.vision.looking import Look, look
 from tablecam.vision.photo import Photo
@@ -51,6 +53,16 @@ def test_the_pyramids_correct_a_wrong_size(sample, given):
     reading = scan(sample.photo, given).reading
     assert reading.likely_size == pytest.approx((34, 34), rel=0.03)
     assert "By its pyramids this table is about 3" in reading.warnings[-1]
+
+
+@pytest.mark.parametrize(("given", "surveys"), [("31.3x31.3", 1), ("37x34", 2), ("40x40", 2)])
+def test_a_size_that_is_only_a_little_out_of_scale_is_corrected_without_a_second_survey(
+    sample, monkeypatch, given, surveys
+):
+    counted = Mock(wraps=diagnosis.survey)
+    monkeypatch.setattr(diagnosis, "survey", counted)
+    assert scan(sample.photo, given).reading.likely_size == pytest.approx((34, 34), rel=0.03)
+    assert counted.call_count == surveys
 
 
 @pytest.mark.parametrize("given", ["15x15", "18x18", "58x58", "60x60", "86x86"])
