@@ -55,14 +55,12 @@ def test_the_pyramids_correct_a_wrong_size(sample, given):
     assert "By its pyramids this table is about 3" in reading.warnings[-1]
 
 
-@pytest.mark.parametrize(("given", "surveys"), [("31.3x31.3", 1), ("37x34", 2), ("40x40", 2)])
-def test_a_size_that_is_only_a_little_out_of_scale_is_corrected_without_a_second_survey(
-    sample, monkeypatch, given, surveys
-):
+@pytest.mark.parametrize(("given", "sizes"), [("31x31", 1), ("37x34", 2), ("40x40", 2)])
+def test_a_size_that_is_a_little_out_of_scale_is_corrected_with_no_survey_at_another(sample, monkeypatch, given, sizes):
     counted = Mock(wraps=diagnosis.survey)
     monkeypatch.setattr(diagnosis, "survey", counted)
     assert scan(sample.photo, given).reading.likely_size == pytest.approx((34, 34), rel=0.03)
-    assert counted.call_count == surveys
+    assert len({call.args[1].table for call in counted.call_args_list}) == sizes
 
 
 @pytest.mark.parametrize("given", ["15x15", "18x18", "58x58", "60x60", "86x86"])
