@@ -4,6 +4,7 @@ The finder gives both kinds of row for every cell of the straightened table. The
 """
 
 import os
+import threading
 from functools import cache
 from itertools import product
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 import onnxruntime
 
 from tablecam.pieces import Colour, Posture, Size
+from tablecam.vision.cores import network_threads
 from tablecam_calibration.camera import Floats
 
 SHIPPED_MODELS = Path(__file__).parent / "models"
@@ -23,6 +25,7 @@ CLEAR_INDEX = list(Colour).index(Colour.CLEAR)
 """Among a bead's colours."""
 TAUGHT_CLEAR_SHARE = 0.48
 """Of the beads that the networks are trained on."""
+_LOADING = threading.Lock()
 
 
 class BeadOutput:
@@ -79,22 +82,28 @@ def model_file(name: str) -> Path:
 
 
 @cache
-def _session(path: Path) -> onnxruntime.InferenceSession:
+def _loaded(path: Path, threads: int) -> onnxruntime.InferenceSession:
     onnxruntime.disable_telemetry_events()  # Its Windows tracing does not heed ORT_DISABLE_TELEMETRY.
     options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = threads
     # Idle threads would otherwise keep the cores from OpenCV and the window.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     return onnxruntime.InferenceSession(path.read_bytes(), options)
 
 
+def _session(name: str) -> onnxruntime.InferenceSession:
+    with _LOADING:
+        return _loaded(model_file(f"{name}.onnx"), network_threads())
+
+
 def ask(name: str, tones: Floats, hints: Floats) -> Floats:
     """What the `finder`, `bead`, `pyramid` or `occlusion` network says of a batch of views. Any thread may ask."""
-    return _session(model_file(f"{name}.onnx")).run(None, {"tones": tones, "hints": hints})[0]
+    return _session(name).run(None, {"tones": tones, "hints": hints})[0]
 
 
 def close_up_px(output: Output) -> tuple[int, int]:
     """The width and height of the close-ups that the network of a kind takes."""
-    _, height, width, _ = _session(model_file(f"{output.NETWORK}.onnx")).get_inputs()[0].shape
+    _, height, width, _ = _session(output.NETWORK).get_inputs()[0].shape
     return width, height
 
 

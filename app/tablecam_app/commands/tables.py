@@ -15,6 +15,7 @@ import click
 import tablecam
 from tablecam.errors import TablecamError
 from tablecam.pieces import Point
+from tablecam.vision import cores
 from tablecam_app import options
 from tablecam_app.outputs import cases_folder, destinations, write_picture
 from tablecam_app.sources import open_source, reading_as_given
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from tablecam.overlay import Ruling
 
 AnyRuling = TypeVar("AnyRuling", bound="Ruling")
+_MOST_AT_ONCE = 2
 
 
 def _reads_a_table(command: Callable[..., None]) -> Callable[..., None]:
@@ -51,8 +53,10 @@ def scan(files: tuple[str, ...], as_json: bool, output: Path | None, **view: Any
 
     failed, pictures = False, destinations(files, output)
     # One photo's edges are traced in Python while the networks, which let go of the interpreter, read another.
-    pool = ThreadPoolExecutor(2)
-    click.get_current_context().call_on_close(lambda: pool.shutdown(cancel_futures=True))
+    at_once, context = min(len(files), _MOST_AT_ONCE), click.get_current_context()
+    context.with_resource(cores.shared_by(at_once))
+    pool = ThreadPoolExecutor(at_once)
+    context.call_on_close(lambda: pool.shutdown(cancel_futures=True))
     done = zip(files, pictures, pool.map(read, files, pictures), strict=True)
     hide_bar = True if len(files) == 1 else None
     for file, picture, reading in tqdm(done, total=len(files), unit="photo", leave=False, disable=hide_bar):
