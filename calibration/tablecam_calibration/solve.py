@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -166,14 +166,19 @@ def _misses(evidence: Evidence, start: Camera) -> tuple[Callable[..., Floats], F
     turn_spreads = np.inf if evidence.table.pale.straight_sides else (_HELD_TILT_RAD, _HELD_TILT_RAD, _HELD_TURN_RAD)
     held_turns = start.camera_from_table / turn_spreads
 
-    def misses(terms: Floats, log_stretch: float = 0) -> Floats:
-        camera, shifts = _adjusted(start, at_height(middle), terms), terms[_SIDE_TERMS]
-        # The scale is this camera's own, or one that shrank the table across an edge would seem to fit it better.
-        past_in, in_per_px = evidence.past_edge(camera, log_stretch)
-        edges_px = (past_in - (shifts * side_spreads_in)[evidence.sides]) / in_per_px
+    @cache
+    def by_camera(terms: tuple[float, ...], log_stretch: float) -> tuple[Floats, ...]:
+        """The slow part, which a side's shift does not change."""
+        camera = _adjusted(start, at_height(middle), np.array(terms))
         expected = [*evidence.lens.misses(camera), *np.divide(camera.off_centre_px, centre_spread_px)]
-        held = terms[:3] @ held_turns
-        return np.concatenate([edges_px / evidence.spreads_px, evidence.rods.misses(camera), expected, shifts, held])
+        # The scale is this camera's own, or one that shrank the table across an edge would seem to fit it better.
+        return *evidence.past_edge(camera, log_stretch), np.append(evidence.rods.misses(camera), expected)
+
+    def misses(terms: Floats, log_stretch: float = 0) -> Floats:
+        past_in, in_per_px, others = by_camera(tuple(terms[:_CAMERA_TERMS].tolist()), log_stretch)
+        shifts, held = terms[_SIDE_TERMS], terms[:3] @ held_turns
+        edges_px = (past_in - (shifts * side_spreads_in)[evidence.sides]) / in_per_px
+        return np.concatenate([edges_px / evidence.spreads_px, others, shifts, held])
 
     return misses, side_spreads_in
 
