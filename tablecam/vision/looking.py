@@ -27,6 +27,9 @@ _AS_DEEP_IN = 0.3
 _FRAME = np.array([(x, y) for x in (0, 0.5, 1) for y in (0, 0.5, 1)])
 _FINDERS_PLACING = 0.3
 """What the finder's points count for beside a close-up's, where they expect the same miss."""
+_FINDERS_SAY = 0.25
+"""Its share in judging a piece's colour and shape."""
+_SETTLED_IN, _RETAKEN_LOGIT = 0.04, -3
 _HOPELESS_LOGITS: dict[type[BeadOutput | PyramidOutput], float] = {BeadOutput: -5.5, PyramidOutput: -4}
 """The finder's sightings below this get no close-up. It is less sure of faint beads than their own network is."""
 _DOUBTFUL_LOGITS = (-4, 4)
@@ -89,9 +92,11 @@ def close_up(first: Sightings, picture: Reduced, camera: Camera, mirrored: bool 
     return Sightings(output, said, views.pixels(said[:, output.POINTS].reshape(first.points_px.shape)))
 
 
-def _pooled(first: Sightings, second: Sightings, placing: float) -> Sightings:
-    """Two looks as one, in which the first's points count `placing` times."""
+def _pooled(first: Sightings, second: Sightings, placing: float = 1, say: float = 0.5) -> Sightings:
+    """Two looks as one. The first's points count `placing` times, and it has a share `say` in the classes."""
     output, said = first.output, (first.said + second.said) / 2
+    classes = np.s_[:, output.COLOUR.start : output.POINTS.start]
+    said[classes] = say * first.said[classes] + (1 - say) * second.said[classes]
     share = placing * second.misses_in**2 / (first.misses_in**2 + placing * second.misses_in**2)
     said[:, output.LOG_ERRORS] = np.log(share * first.misses_in + (1 - share) * second.misses_in)
     return Sightings(output, said, second.points_px + share[..., None] * (first.points_px - second.points_px))
@@ -107,18 +112,31 @@ def _examined_beads(
     waists = close_up(found, picture, camera)
     similarity = Similarity.of(picture, camera, waists.middles_px, palette)
     swayed = agreed(waists, similarity)
-    seen = _pooled(found, centred(swayed, camera, overruled(waists, swayed)), 0)
+    seen = _pooled(found, centred(swayed, camera, overruled(waists, swayed)), 0, _FINDERS_SAY)
     logits, (low, high) = np.c_[found.presence, waists.presence], _DOUBTFUL_LOGITS
     if (doubtful := (waists.presence > low) & (logits.min(1) < high)).any():
         logits[doubtful, 1] = (logits[doubtful, 1] + close_up(seen.only(doubtful), picture, camera, True).presence) / 2
     return Evidence.of_beads(seen, logits, similarity, size)
 
 
+def _seen_closely(found: Sightings, picture: Reduced, camera: Camera) -> Sightings:
+    """Pyramids are few and the hardest to place, so they have a second close-up: centred, and in a mirror.
+
+    Where the two disagree, the first was badly framed, and is taken again.
+    """
+    first = close_up(found, picture, camera)
+    second = close_up(_pooled(found, first, _FINDERS_PLACING), picture, camera, mirrored=True)
+    px_per_in = camera.px_per_in(at_height(camera.locate(second.middles_px)))
+    gaps_in = np.linalg.norm(first.points_px - second.points_px, axis=-1).max(1) / px_per_in
+    if (unsettled := (gaps_in > _SETTLED_IN) & (second.presence > _RETAKEN_LOGIT)).any():
+        again = close_up(second.only(unsettled), picture, camera)
+        first.said[unsettled], first.points_px[unsettled] = again.said, again.points_px
+    return _pooled(first, second)
+
+
 def _examined_pyramids(found: Sightings, picture: Reduced, camera: Camera) -> Evidence:
-    """Being few and the hardest to place, they have a second close-up: centred, and in a mirror."""
-    close = close_up(found, picture, camera)
-    close = _pooled(close, close_up(_pooled(found, close, _FINDERS_PLACING), picture, camera, mirrored=True), 1)
-    seen = _pooled(found, close, _FINDERS_PLACING)
+    close = _seen_closely(found, picture, camera)
+    seen = _pooled(found, close, _FINDERS_PLACING, _FINDERS_SAY)
     # Only the finder is taught faces, and it rounds heights to the sizes.
     seen.said[:, PyramidOutput.FACE] = found.said[:, PyramidOutput.FACE]
     seen.said[:, PyramidOutput.LOG_HEIGHT] = close.said[:, PyramidOutput.LOG_HEIGHT]
