@@ -1,20 +1,24 @@
 """From what every cell of a view says to one row for each thing that may be a piece."""
 
+import cv2
 import numpy as np
 
 from tablecam.vision.networks import Output, chance
-from tablecam.vision.views import CELL_PX, FINDER_PX_PER_IN
+from tablecam.vision.views import CELL_PX, PX_PER_IN
 from tablecam_calibration.camera import Floats
 
-CELL_IN = CELL_PX / FINDER_PX_PER_IN
+CELL_IN = CELL_PX / PX_PER_IN
 MOST_SIGHTINGS = 1000
 _AGREEMENT_IN = 0.12
 """Cells whose points are farther apart than about this are speaking of different things."""
 _AROUND = np.array([(column, row) for row in (-1, 0, 1) for column in (-1, 0, 1)])
-_CROSS = np.array([(0, 0), (1, 0), (-1, 0), (0, 1), (0, -1)])
-_APART_IN = 0.45
-"""The middles of two pieces are never nearer."""
-_VAGUE_LOGIT = -2
+
+
+def _peaks(logits: Floats, least: float) -> np.ndarray:
+    """Local maxima (n, 2) as column and row, highest first. Diagonal neighbours may be touching beads."""
+    highest = cv2.dilate(logits, cv2.getStructuringElement(cv2.MORPH_CROSS, (3, 3)))
+    rows, columns = np.nonzero((logits >= highest) & (logits > least))
+    return np.c_[columns, rows][np.argsort(-logits[rows, columns])[:MOST_SIGHTINGS]]
 
 
 def _asked(output: Output, maps: Floats, cells: np.ndarray) -> tuple[Floats, Floats]:
@@ -23,19 +27,6 @@ def _asked(output: Output, maps: Floats, cells: np.ndarray) -> tuple[Floats, Flo
     rows = maps[cells[..., 1], cells[..., 0]]
     offsets = rows[..., output.POINTS].reshape(*rows.shape[:-1], rows[..., output.LOG_ERRORS].shape[-1], 2)
     return rows, offsets + cells[..., None, :] * CELL_IN
-
-
-def _peaks(output: Output, maps: Floats, least_logit: float) -> np.ndarray:
-    """The cells (n, 2), as column and row, that are surest of some thing. The surest come first.
-
-    Touching beads can be in cells side by side, so one that is fairly sure yields only to a rival for its own thing.
-    """
-    cells = np.argwhere(maps[..., output.PRESENT] > least_logit)[:, ::-1]
-    rows, points = _asked(output, maps, cells[:, None] + _CROSS)
-    logits, middles = rows[..., output.PRESENT], points.mean(2)
-    rivals = (np.linalg.norm(middles - middles[:, :1], axis=-1) < _APART_IN) | (logits[:, :1] < _VAGUE_LOGIT)
-    kept = ~(rivals & (logits > logits[:, :1])).any(1)
-    return cells[kept][np.argsort(-logits[kept, 0])[:MOST_SIGHTINGS]]
 
 
 def _agreement(gaps_in: Floats, slack_in: Floats) -> Floats:
@@ -54,7 +45,7 @@ def pooled(output: Output, said: Floats, least_logit: float) -> tuple[Floats, Fl
     see it best.
     """
     maps = said[..., output.COLUMNS]
-    peaks = _peaks(output, maps, least_logit)
+    peaks = _peaks(np.ascontiguousarray(maps[..., output.PRESENT]), least_logit)
     (own, own_points), (rows, points) = _asked(output, maps, peaks), _asked(output, maps, peaks[:, None] + _AROUND)
     slack = 2 * np.exp(own[:, output.LOG_ERRORS])
     agreement = _agreement(points.mean(2) - own_points.mean(1)[:, None], slack.mean(1)[:, None])
@@ -67,7 +58,7 @@ def pooled(output: Output, said: Floats, least_logit: float) -> tuple[Floats, Fl
         first = _mean(points[:, :, k], (voices * np.exp(-2 * rows[..., column]))[..., None])
         cells = np.round(first / CELL_IN).astype(int)[:, None] + _AROUND
         beside, votes = _asked(output, maps, cells)
-        taught = np.linalg.norm(cells * CELL_IN - first[:, None], axis=-1) < 0.9 * output.CELL_REACH_IN
+        taught = np.linalg.norm(cells * CELL_IN - first[:, None], axis=-1) < 0.9 * output.REACH_IN
         near = taught * _agreement(votes[:, :, k] - first[:, None], slack[:, k, None])
         log_errors = np.hstack([rows[..., column], beside[..., column]])
         weights = np.hstack([voices / 2, near]) * np.exp(-3 * log_errors)

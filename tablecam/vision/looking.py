@@ -16,7 +16,7 @@ from tablecam.vision.palette import NO_PALETTE, Palette
 from tablecam.vision.presence import Evidence
 from tablecam.vision.sightings import Sightings
 from tablecam.vision.similarity import Similarity
-from tablecam.vision.views import FINDER_PX_PER_IN, HEIGHT_IN, PX_PER_IN, STRIDE_PX, Overhead, Reduced, tones
+from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, STRIDE_PX, Overhead, Reduced, tones
 from tablecam.vision.waists import agreed, centred, overruled
 from tablecam_calibration.camera import Camera, Floats, at_height
 
@@ -49,9 +49,9 @@ def _overhead(camera: Camera, spots_in: Floats) -> Overhead:
     places = spots_in[:, :2]
     tips = camera.locate(camera.project(at_height(places, Size.LARGE.height_in / 2)), HEIGHT_IN)
     both = np.vstack([places, np.clip(tips, places - _MOST_LEAN_IN, places + _MOST_LEAN_IN)])
-    strides = np.ceil((np.ptp(both, axis=0) + 2 * _MARGIN_IN) * FINDER_PX_PER_IN / STRIDE_PX).astype(int)
+    strides = np.ceil((np.ptp(both, axis=0) + 2 * _MARGIN_IN) * PX_PER_IN / STRIDE_PX).astype(int)
     width, depth = (strides * STRIDE_PX).tolist()
-    return Overhead(both.min(0) - _MARGIN_IN, np.eye(2) / FINDER_PX_PER_IN, (width, depth))
+    return Overhead(both.min(0) - _MARGIN_IN, np.eye(2) / (width, depth))
 
 
 def _found(output: Output, views: list[tuple[Overhead, Floats]], camera: Camera, least_logit: float) -> Sightings:
@@ -59,7 +59,7 @@ def _found(output: Output, views: list[tuple[Overhead, Floats]], camera: Camera,
     rows, places_in = [], []
     for number, (overhead, said) in enumerate(views):
         own_rows, points_in = pooled(output, said, least_logit)
-        own_in = overhead.places_in(overhead.cells_px[0, 0] + points_in * FINDER_PX_PER_IN)
+        own_in = overhead.places_in(overhead.cells_px[0, 0] + points_in * PX_PER_IN)
         depths_in = np.minimum([each.inside_in(own_in.mean(1)) for each, _ in views], _MARGIN_IN)
         best = depths_in[number] > depths_in.max(0) - _AS_DEEP_IN
         rows.append(own_rows[best])

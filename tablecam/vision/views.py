@@ -12,8 +12,6 @@ from tablecam_calibration.camera import Camera, Floats, at_height
 from tablecam_calibration.resampling import halved, remapped
 
 PX_PER_IN = 32
-"""A picture is reduced to about this before any view is cut from it."""
-FINDER_PX_PER_IN = 32
 CELL_PX = 8
 """The finder answers for each square of this side."""
 STRIDE_PX = 2 * CELL_PX
@@ -85,7 +83,7 @@ class Overhead:
     def leans(self, camera: Camera) -> Floats:
         """For each cell (rows, columns, 2), how far across the view an upright thing leans for each unit of height."""
         outward = self.places_in(self.cells_px) - camera.position_in[:2]
-        leans = outward @ (np.linalg.inv(self.axes_in) / FINDER_PX_PER_IN / (camera.position_in[2] - HEIGHT_IN))
+        leans = outward @ (np.linalg.inv(self.axes_in) / PX_PER_IN / (camera.position_in[2] - HEIGHT_IN))
         return np.clip(leans, -3, 3).astype(np.float32)
 
     def sources_px(self, picture: Reduced, camera: Camera, height_in: float = HEIGHT_IN) -> Floats:

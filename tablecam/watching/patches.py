@@ -5,7 +5,6 @@ import numpy as np
 
 from tablecam.landscape import Either, Landscape
 from tablecam.reading import Doubt
-from tablecam.vision.cells import CELL_IN
 from tablecam.vision.palette import Palette
 from tablecam.vision.photo import Photo
 from tablecam.vision.scanning import read_patch
@@ -16,8 +15,7 @@ from tablecam_calibration.solve import Calibration
 
 _MERGING_IN = 0.75
 _SETTING_UP_SQ_IN = 50
-_JITTER = np.array([0.36, 0.64])
-"""In cells."""
+_JITTER_IN = np.array([0.09, 0.16])
 
 
 def _cost(corners_in: Floats) -> float:
@@ -37,7 +35,7 @@ def read_patches(
         return [], []
     apart = np.array([grid.box_in(where & (parts == part)) for part in range(1, count)])
     corners_in = min(apart, grid.box_in(where)[None], key=_cost)
-    corners_in[:, 1, :2] -= look * _JITTER % 1 * CELL_IN
+    corners_in[:, 1, :2] -= look * _JITTER_IN % 0.25
     listing = read_patch(photo, calibration, corners_in, known, palette)
     pieces = [piece for piece in listing.beads + listing.pyramids if grid.at(where, piece.centre)]
     return pieces, [doubt for doubt in listing.doubts if grid.at(where, doubt.centre)]

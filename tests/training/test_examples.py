@@ -7,7 +7,7 @@ from tablecam.pieces import Colour, Posture, Size, ends
 from tablecam.vision.cells import pooled
 from tablecam.vision.networks import SHAPES, BeadOutput, PyramidOutput
 from tablecam.vision.sightings import Sightings
-from tablecam.vision.views import FINDER_PX_PER_IN, HEIGHT_IN, Overhead
+from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, Overhead
 from tablecam.vision.waists import centred
 from tablecam_calibration.camera import Camera, at_height
 from training.learn import close_up_examples, finder_examples
@@ -33,7 +33,7 @@ def read_back(output, wanted, overhead):
     said[..., output.COLUMNS] = rows.reshape(*said.shape[:2], -1)
     rows, points_in = pooled(output, said, 0)
     return rows, CAMERA.project(
-        at_height(overhead.places_in(overhead.cells_px[0, 0] + points_in * FINDER_PX_PER_IN), HEIGHT_IN)
+        at_height(overhead.places_in(overhead.cells_px[0, 0] + points_in * PX_PER_IN), HEIGHT_IN)
     )
 
 
@@ -41,7 +41,7 @@ def read_back(output, wanted, overhead):
 def test_what_is_taught_is_what_the_product_reads(monkeypatch, seed):
     rng = np.random.default_rng(seed)
     turn = np.exp(2j * np.pi * rng.random())
-    axes = np.array([[turn.real, turn.imag], [-turn.imag, turn.real]]) * [[(-1) ** seed], [1]] / FINDER_PX_PER_IN
+    axes = np.array([[turn.real, turn.imag], [-turn.imag, turn.real]]) * [[(-1) ** seed], [1]] / PX_PER_IN
     overhead = Overhead(rng.random(2) - axes.sum(0) * 128, axes, (256, 256))
     monkeypatch.setattr(finder_examples, "_any_view", lambda *_: overhead)
     patch = SimpleNamespace(camera=CAMERA, labels=BEADS + PYRAMIDS, picture=np.full((352, 352, 3), 99, np.uint8))

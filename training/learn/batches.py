@@ -19,6 +19,7 @@ BLOCK_STEPS = 10
 """The examples of this many steps are made and shuffled together."""
 
 _VALIDATION_STEPS = 20
+_PLAIN_CYCLES = 2
 _CUTS = 2
 """Photographing a patch costs more than cutting it, so each picture is cut in this many ways."""
 
@@ -39,7 +40,7 @@ class PatchDraw:
             number = int(rng.integers(count))
         patch = Patch.load(self.stock.rendered(number))
         patch = covered(rng, patch) if rng.random() < self.source.covered_share else patch
-        if progress > self.source.plain_cycles and rng.random() < self.source.glinting_share:
+        if progress > _PLAIN_CYCLES and rng.random() < self.source.glinting_share:
             patch = glinting(rng, patch)
         picture = photographed(rng, patch)
         return [example for _ in range(1 if held_out else _CUTS) for example in self.source.cut(rng, patch, picture)]

@@ -7,17 +7,16 @@ from cv2.typing import MatLike
 from numpy.random import Generator
 
 from tablecam.pieces import Colour, Posture, Size, ends
-from tablecam.vision.cells import CELL_IN
 from tablecam.vision.networks import LOG_HEIGHTS, SHAPES, BeadOutput, Output, PyramidOutput, nearest_size
-from tablecam.vision.views import FINDER_PX_PER_IN, HEIGHT_IN, PX_PER_IN, Overhead, Reduced
+from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, Overhead, Reduced
 from tablecam_calibration.camera import Camera, Floats
 from training.learn.augmentation import augmented
 from training.render.patches import Label, Patch
 
-SIDE_PX = 8 * FINDER_PX_PER_IN
+SIDE_PX = 256
 _COLOURS = np.array([colour.value for colour in Colour])
 _COMPLEX = np.array([1, 1j])
-_FARTHEST_CELL_IN = CELL_IN / 2**0.5
+_FARTHEST_CELL_IN = 0.18
 """No point is farther than this from every cell."""
 
 
@@ -68,20 +67,20 @@ def attribute_rows(output: Output, labels: list[Label], axes: Floats) -> Floats:
 
 def _targets(output: Output, labels: list[Label], camera: Camera, overhead: Overhead) -> Targets:
     """Each cell is taught about the piece whose middle or point is nearest. Only at its middle is it present."""
-    cells = (overhead.cells_px.reshape(-1, 2) @ _COMPLEX / FINDER_PX_PER_IN).astype(np.complex64)
+    cells = (overhead.cells_px.reshape(-1, 2) @ _COMPLEX / PX_PER_IN).astype(np.complex64)
     if not labels:
         rows = np.zeros((len(cells), output.WIDTH), np.float32)
         return Targets(rows, rows[:, output.LOG_ERRORS])
     seen_in = camera.locate(camera.project([ends_in(label) for label in labels]), HEIGHT_IN)
-    points = (overhead.pixels(seen_in) @ _COMPLEX / FINDER_PX_PER_IN).astype(np.complex64)
+    points = (overhead.pixels(seen_in) @ _COMPLEX / PX_PER_IN).astype(np.complex64)
     to_points = np.abs(points.T.copy()[:, None] - cells[:, None]).min(0)
     nearest = np.minimum(np.abs(points.mean(1) - cells[:, None]), to_points + 0.15).argmin(1)
     offsets = points[nearest] - cells[:, None]
 
     def nearness(gaps: Floats) -> Floats:
-        return np.clip((output.CELL_REACH_IN - np.abs(gaps)) / (output.CELL_REACH_IN - _FARTHEST_CELL_IN), 0, 1)
+        return np.clip((output.REACH_IN - np.abs(gaps)) / (output.REACH_IN - _FARTHEST_CELL_IN), 0, 1)
 
-    rows = attribute_rows(output, labels, np.linalg.inv(overhead.axes_in) / FINDER_PX_PER_IN)[nearest]
+    rows = attribute_rows(output, labels, np.linalg.inv(overhead.axes_in) / PX_PER_IN)[nearest]
     rows[:, output.PRESENT], rows[:, output.POINTS] = nearness(offsets.mean(1)), offsets.view(np.float32)
     return Targets(rows, nearness(offsets))
 
@@ -91,7 +90,7 @@ def _any_view(rng: Generator, roughness: float) -> Overhead:
     turn = np.exp(1j * rng.uniform(0, 2 * np.pi))
     axes = np.array([[turn.real, turn.imag], [-turn.imag, turn.real]]) * [[rng.choice([-1, 1])], [1]]
     zoom = np.exp(rng.normal(0, 0.15 if rng.random() < 0.13 else 0.02 * roughness))
-    axes = (axes + rng.normal(0, 0.012 * roughness, (2, 2))) * zoom / FINDER_PX_PER_IN
+    axes = (axes + rng.normal(0, 0.012 * roughness, (2, 2))) * zoom / PX_PER_IN
     return Overhead(rng.normal(0, 0.5, 2) - axes.sum(0) * SIDE_PX / 2, axes, (SIDE_PX, SIDE_PX))
 
 

@@ -1,7 +1,7 @@
 """What each network is, what it learns from, and for how long."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 from numpy.random import Generator
@@ -35,8 +35,7 @@ class FromPatches:
     covered_share: float = 0.15
     """How many of the patches have an arm, a belonging or lettering painted over them."""
     glinting_share: float = 0
-    """How many have glints painted on them, once `plain_cycles` are done."""
-    plain_cycles: int = 0
+    """How many have glints painted on them, from the third cycle on."""
 
 
 @dataclass(frozen=True)
@@ -59,18 +58,10 @@ def _finder_examples(rng: Generator, patch: Patch, picture: Reduced) -> list[Exa
 
 RECIPES = {
     "occlusion": Recipe(Segmenter, occlusion_examples, occlusion_losses, batch=12, steps=18_000),
-    "finder": Recipe(
-        Finder,
-        FromPatches(replace(GENERAL, multiple=2), _finder_examples, glinting_share=0.1),
-        finder_losses,
-        batch=16,
-        steps=24_000,
-    ),
+    "finder": Recipe(Finder, FromPatches(GENERAL, _finder_examples), finder_losses, batch=16, steps=18_000),
     "bead": Recipe(
         partial(CloseUp, BeadOutput, _BEAD_PX, 32, 32),
-        FromPatches(
-            TRAYS, partial(close_up_examples, BeadOutput, _BEAD_PX), covered_share=0, glinting_share=0.2, plain_cycles=2
-        ),
+        FromPatches(TRAYS, partial(close_up_examples, BeadOutput, _BEAD_PX), covered_share=0, glinting_share=0.2),
         bead_losses,
         batch=192,
         steps=27_000,
