@@ -51,7 +51,7 @@ def _overhead(camera: Camera, spots_in: Floats) -> Overhead:
     both = np.vstack([places, np.clip(tips, places - _MOST_LEAN_IN, places + _MOST_LEAN_IN)])
     strides = np.ceil((np.ptp(both, axis=0) + 2 * _MARGIN_IN) * PX_PER_IN / STRIDE_PX).astype(int)
     width, depth = (strides * STRIDE_PX).tolist()
-    return Overhead(both.min(0) - _MARGIN_IN, np.eye(2) / (width, depth))
+    return Overhead(both.min(0) - _MARGIN_IN, np.eye(2) / PX_PER_IN, (width, depth))
 
 
 def _found(output: Output, views: list[tuple[Overhead, Floats]], camera: Camera, least_logit: float) -> Sightings:

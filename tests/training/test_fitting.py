@@ -47,7 +47,8 @@ def test_a_piece_that_is_painted_over_is_no_longer_taught():
 def test_glints_are_painted_on_glass_beads_and_nowhere_else():
     camera = Camera.looking_at((0, 0, 0), (0, -20, 30), (208, 208), 1500)
     glass = {"kind": "bead", "x": 1, "y": 0.5, "diameter": 0.7, "height": 0.35, "waist": 0.1}
-    patch = Patch(np.zeros((208, 208, 3), np.uint8), camera, [glass, glass | {"x": -1, "height": 0.1}])
+    button, out_of_view = glass | {"x": -1, "height": 0.1}, glass | {"x": -3.5}
+    patch = Patch(np.zeros((208, 208, 3), np.uint8), camera, [glass, button, out_of_view])
     for seed in range(8):
         bright = np.argwhere(glinting(np.random.default_rng(seed), patch).picture[..., 0] > 40)[:, ::-1]
         assert np.linalg.norm(camera.locate(bright, 0.25) - (1, 0.5), axis=1).max() < 0.42
