@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _rivals = 0
+"""How many other pictures are being read."""
 
 
 @contextmanager

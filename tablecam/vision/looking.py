@@ -186,7 +186,7 @@ def close_ups_at(picture: MatLike, camera: Camera, places_in: Floats) -> tuple[S
     return close_up(known, part, camera), part
 
 
-def measured_heights(picture: MatLike, camera: Camera, pyramids: Sightings) -> Floats:
+def measured_log_heights(picture: MatLike, camera: Camera, pyramids: Sightings) -> Floats:
     """The log of how tall some pyramids would stand, from two close-ups of each."""
     part = _part_around(picture, camera, camera.locate(pyramids.middles_px), _MOST_LEAN_IN)
     both = (close_up(pyramids, part, camera, mirrored) for mirrored in (False, True))

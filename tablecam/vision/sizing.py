@@ -6,7 +6,7 @@ import numpy as np
 
 from tablecam.errors import TablecamError
 from tablecam.vision.guessing import Guess, rescaled
-from tablecam.vision.looking import measured_heights
+from tablecam.vision.looking import measured_log_heights
 from tablecam.vision.networks import LOG_HEIGHTS, PyramidOutput, nearest_size
 from tablecam.vision.photo import Photo
 from tablecam.vision.roundness import stretch_by_beads
@@ -57,7 +57,7 @@ def _scale_by_pyramids(photo: Photo, camera: Camera, guess: Guess) -> Estimate |
     heights = heights + log_scale
     if abs(log_scale) > _HEIGHT_SPREAD:
         nearer = rescaled(camera, guess.scale * np.exp(log_scale))
-        heights = measured_heights(photo.pixels, nearer, plain.plus(PyramidOutput.LOG_HEIGHT, log_scale))
+        heights = measured_log_heights(photo.pixels, nearer, plain.plus(PyramidOutput.LOG_HEIGHT, log_scale))
     misses = _misses(heights)
     scatter = 1.5 * np.median(np.abs(misses - np.median(misses)))
     # The scatter of a few says little, so it is pooled with that of some imagined ones.
