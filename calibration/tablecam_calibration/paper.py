@@ -27,7 +27,7 @@ def _rough_sheet_in(picture: MatLike, camera: Camera, table: TableSize) -> Float
     columns, rows = (np.arange(0.3, side - 0.3, 1 / _VIEW_PX_PER_IN) for side in (table.width_in, table.depth_in))
     places = np.dstack(np.meshgrid(columns, rows))
     source = camera.project(at_height(places)).astype(np.float32)
-    whiteness = cv2.medianBlur(remapped(picture, source).min(-1), 5)
+    whiteness = cv2.medianBlur(remapped(picture, source, border=cv2.BORDER_CONSTANT).min(-1), 5)
     whiteness[~table.pale.contains(places)] = whiteness.min()
     shapes = []
     for level in range(int(whiteness.min()), int(whiteness.max()), 4):
