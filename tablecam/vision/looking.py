@@ -75,7 +75,7 @@ def glance(
     overheads = [_overhead(camera, group) for group in spots_in.reshape(-1, *spots_in.shape[-2:])]
     frame_in = np.vstack([each.places_in(_FRAME * each.size_px) for each in overheads])
     part = Reduced.around(picture, camera.project(at_height(frame_in, HEIGHT_IN)))
-    part = part.by(float(np.median(camera.px_per_in(spots_in))) / PX_PER_IN)
+    part = part.for_views(camera, spots_in)
     said = [ask("finder", tones(each.cut(part, camera))[None], each.leans(camera)[None])[0] for each in overheads]
     views = list(zip(overheads, said, strict=True))
     leasts = _HOPELESS_LOGITS if least_logit is None else dict.fromkeys(_HOPELESS_LOGITS, least_logit)
@@ -176,7 +176,7 @@ def clarity(seen: Sequence[Sightings]) -> float:
 
 def _part_around(picture: MatLike, camera: Camera, places_in: Floats, reach_in: float) -> Reduced:
     part = Reduced.around(picture, camera.project(at_height(places_in[:, None] + reach_in * _AROUND)).reshape(-1, 2))
-    return part.by(float(np.median(camera.px_per_in(at_height(places_in, HEIGHT_IN)))) / PX_PER_IN)
+    return part.for_views(camera, at_height(places_in, HEIGHT_IN))
 
 
 def close_ups_at(picture: MatLike, camera: Camera, places_in: Floats) -> tuple[Sightings, Reduced]:
@@ -189,8 +189,8 @@ def close_ups_at(picture: MatLike, camera: Camera, places_in: Floats) -> tuple[S
 def measured_log_heights(picture: MatLike, camera: Camera, pyramids: Sightings) -> Floats:
     """The log of how tall some pyramids would stand, from two close-ups of each."""
     part = _part_around(picture, camera, camera.locate(pyramids.middles_px), _MOST_LEAN_IN)
-    both = (close_up(pyramids, part, camera, mirrored) for mirrored in (False, True))
-    return np.mean([each.said[:, PyramidOutput.LOG_HEIGHT] for each in both], axis=0)
+    both = close_up(pyramids, part, camera), close_up(pyramids, part, camera, mirrored=True)
+    return _pooled(*both).said[:, PyramidOutput.LOG_HEIGHT]
 
 
 def likeliest_dye(picture: MatLike, camera: Camera, place_in: Point) -> Colour:

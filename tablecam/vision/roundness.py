@@ -9,7 +9,7 @@ import numpy as np
 from tablecam.vision.networks import BeadOutput
 from tablecam.vision.sightings import Sightings
 from tablecam.vision.size_evidence import Estimate
-from tablecam.vision.views import HEIGHT_IN, PX_PER_IN, Reduced, tones
+from tablecam.vision.views import HEIGHT_IN, Reduced, tones
 from tablecam_calibration.camera import Camera, Floats, at_height
 from tablecam_calibration.resampling import remapped
 
@@ -48,8 +48,8 @@ def stretch_by_beads(picture: Reduced, camera: Camera, beads: Sightings) -> Esti
     plain = beads.only(np.flatnonzero(beads.chances > 0.9)[:_MOST_BEADS])
     if len(plain.said) < _FEWEST_BEADS:
         return None
-    px_per_in = float(np.median(camera.px_per_in(at_height(camera.locate(plain.middles_px)))))
-    steps = np.linalg.norm(np.diff(_rings(picture.by(px_per_in / PX_PER_IN), camera, plain), axis=2), axis=-1)
+    picture = picture.for_views(camera, at_height(camera.locate(plain.middles_px)))
+    steps = np.linalg.norm(np.diff(_rings(picture, camera, plain), axis=2), axis=-1)
     log_radii = (_LOG_RADII[1:] + _LOG_RADII[:-1]) / 2
     edges = np.log(np.median(steps, axis=0) / np.exp(log_radii) + 0.003)
     # A rim shows on both sides of a bead, and a shadow on one.

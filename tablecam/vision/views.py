@@ -49,6 +49,10 @@ class Reduced:
             pixels = cv2.GaussianBlur(pixels, (3, 3), 0.38 * factor * scale)
         return Reduced(pixels, scale, self.corner_px)
 
+    def for_views(self, camera: Camera, spots_in: Floats) -> "Reduced":
+        """Ready to be sampled at `PX_PER_IN` round some table points (..., 3)."""
+        return self.by(float(np.median(camera.px_per_in(spots_in))) / PX_PER_IN)
+
     def place(self, original_px: Floats) -> Floats:
         return (original_px - self.corner_px + 0.5) * self.scale - 0.5
 
